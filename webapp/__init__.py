@@ -1,0 +1,1 @@
+"""Slopewise: linear regression in the browser."""

@@ -1,0 +1,42 @@
+"""What Slopewise tells a user: notices, refusals, and the one-click remedies that both offer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A button that changes the query; None removes a name from it."""
+
+    label: str
+    changes: Mapping[str, str | Sequence[str] | None]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that was assumed, left out or went wrong, in plain words."""
+
+    code: str
+    text: str
+    remedies: Sequence[Remedy] = ()
+    prominent: bool = False
+
+
+class Refusal(Exception):
+    """The one error that users see. Its message names the cause and the way out."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str | None = None,
+        remedies: Sequence[Remedy] = (),
+        position: int | None = None,
+        status: int = 422,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field  # the query or form name at fault
+        self.remedies = remedies
+        self.position = position  # the offending character of that field's text, from 0
+        self.status = status
