@@ -1,0 +1,96 @@
+// Draws each <figure data-chart> from the JSON inside it, and frees charts that leave the page.
+
+import { template, themed } from "./theme.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+const bundles = {};
+const drawn = new Map(); // plot element → { json, Plotly, ready }
+
+/** Each plotly.js bundle takes the same global name, so keep what it leaves there. */
+function load(bundle) {
+  return (bundles[bundle] ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL(`../vendor/plotly-${bundle}.min.js`, import.meta.url);
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = (error) => reject(error, delete bundles[bundle]);
+    document.head.append(script);
+  }));
+}
+
+const resizer = new ResizeObserver((entries) => {
+  for (const { target: plot } of entries) {
+    const { width, height } = plot._fullLayout ?? {};
+    const moved = Math.abs(width - plot.clientWidth) + Math.abs(height - plot.clientHeight) > 2;
+    if (moved && plot.clientWidth) draw(plot.closest("[data-chart]"), true);
+  }
+});
+
+async function draw(figure, again = false) {
+  const plot = figure.querySelector(".plot");
+  const json = figure.querySelector("script").textContent;
+  if (drawn.get(plot)?.json === json && !again) return;
+  const { data, layout } = themed(json);
+  const entry = { json };
+  drawn.set(plot, entry);
+  entry.Plotly = await load(layout.scene ? "gl3d" : "cartesian");
+  if (drawn.get(plot) !== entry || !plot.isConnected) return;
+  const size = { width: plot.clientWidth, height: plot.clientHeight };
+  const fresh = !plot.data;
+  await entry.Plotly.react(plot, data, { ...layout, ...size, template: template() }, CONFIG);
+  const announce = (name, detail) =>
+    plot.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
+  if (fresh) {
+    resizer.observe(plot);
+    plot.on("plotly_click", (detail) => announce("chart:click", detail));
+  }
+  announce("chart:drawn");
+}
+
+export function drawAll(again = false) {
+  for (const [plot, { Plotly }] of drawn) {
+    if (plot.isConnected) continue;
+    resizer.unobserve(plot);
+    Plotly?.purge(plot);
+    drawn.delete(plot);
+  }
+  const figures = [...document.querySelectorAll("[data-chart]")];
+  return Promise.all(figures.map((figure) => draw(figure, again)));
+}
+
+/** Give new x and y to the traces whose `meta` is a key of `traces`. */
+export function move(plot, traces) {
+  const places = (plot?.data ?? []).flatMap((trace, place) => (trace.meta in traces ? place : []));
+  if (!places.length) return;
+  const values = (axis) => places.map((place) => traces[plot.data[place].meta][axis]);
+  drawn.get(plot).Plotly.restyle(plot, { x: values("x"), y: values("y") }, places);
+}
+
+/** Between a plot's data and pixels from its top left corner. */
+export function geometry(plot) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const within = (axis, pixel) => Math.max(0, Math.min(axis._length, pixel - axis._offset));
+  return {
+    toPixels: (x, y) => [xaxis.l2p(x) + xaxis._offset, yaxis.l2p(y) + yaxis._offset],
+    toData: (left, top) => [xaxis.p2l(within(xaxis, left)), yaxis.p2l(within(yaxis, top))],
+    unitsPerPixel: [1 / Math.abs(xaxis._m), 1 / Math.abs(yaxis._m)],
+    ranges: [xaxis.range, yaxis.range],
+  };
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const format = target.closest("[data-save]")?.dataset.save;
+  if (!format) return;
+  const figure = target.closest("[data-chart]");
+  const plot = figure.querySelector(".plot");
+  const link = document.createElement("a");
+  const options = { format, width: null, height: null, scale: format === "png" ? 3 : 1 };
+  link.href = await drawn.get(plot).Plotly.toImage(plot, options);
+  link.download = `slopewise-${figure.dataset.chart}.${format}`;
+  link.click();
+});
+
+document.addEventListener("htmx:after:swap", () => drawAll());
+for (const medium of ["(prefers-color-scheme: dark)", "print"]) {
+  matchMedia(medium).addEventListener("change", () => drawAll(true));
+}
+drawAll();

@@ -1,0 +1,131 @@
+// The Descent tab. One scrubber moves four charts, from frames that came with the page.
+
+import { geometry, move } from "./charts.js";
+import { change, endGesture } from "./navigate.js";
+
+const SECONDS_PER_RUN = 7;
+const byId = (id) => document.getElementById(id);
+let source = null;
+let film = null;
+let timer = null;
+
+function load() {
+  const json = byId("film")?.textContent ?? null;
+  if (json === source) return;
+  pause();
+  source = json;
+  film = JSON.parse(json);
+  if (film) byId("scrubber").value = film.steps.length - 1;
+}
+
+/** A frame's predictions travel as a few weights on shared basis vectors. */
+function predictions(frame) {
+  const weights = film.weights[frame];
+  return film.base.map((base, i) => weights.reduce((sum, w, k) => sum + w * film.basis[k][i], base));
+}
+
+function traces(frame) {
+  const all = predictions(frame);
+  const fitted = all.slice(0, film.y.length);
+  const across = film.x ?? fitted;
+  const residuals = film.y.map((y, i) => y - fitted[i]);
+  const [u, v] = film.path;
+  return {
+    line: { x: film.grid, y: all.slice(film.y.length) },
+    predicted: { x: fitted, y: film.y },
+    residuals: { x: film.x ?? film.base.slice(0, film.y.length), y: residuals },
+    misses: {
+      x: across.flatMap((x) => [x, x, null]),
+      y: film.y.flatMap((y, i) => [y, fitted[i], null]),
+    },
+    cost: { x: [film.steps[frame]], y: [film.cost[frame]] },
+    path: { x: u.slice(0, frame + 1), y: v.slice(0, frame + 1) },
+    here: { x: [u[frame]], y: [v[frame]] },
+  };
+}
+
+function show(frame, plots = document.querySelectorAll(".stage .plot")) {
+  const scrubber = byId("scrubber");
+  scrubber.value = frame;
+  frame = scrubber.valueAsNumber;
+  const moved = traces(frame);
+  for (const plot of plots) move(plot, moved);
+  const [step, cost, equation] = film.captions[frame];
+  scrubber.ariaValueText = `Step ${step}, cost ${cost}`;
+  byId("now-step").textContent = step;
+  byId("now-cost").textContent = cost;
+  byId("now-equation").textContent = equation;
+}
+
+const current = () => byId("scrubber").valueAsNumber;
+const last = () => film.steps.length - 1;
+
+function pause() {
+  cancelAnimationFrame(timer);
+  timer = null;
+  byId("play")?.setAttribute("aria-pressed", "false");
+}
+
+function play() {
+  const from = current() === last() ? 0 : current();
+  const perFrame = Math.min(500, (1000 * SECONDS_PER_RUN) / last());
+  const began = performance.now();
+  const tick = () => {
+    const frame = Math.min(last(), from + Math.floor((performance.now() - began) / perFrame));
+    if (frame !== current()) show(frame);
+    if (frame < last()) timer = requestAnimationFrame(tick);
+    else pause();
+  };
+  byId("play").setAttribute("aria-pressed", "true");
+  tick();
+}
+
+function step(by) {
+  pause();
+  show(current() + by);
+}
+
+function setStart(plot, event) {
+  const box = plot.getBoundingClientRect();
+  const [u, v] = geometry(plot).toData(event.clientX - box.left, event.clientY - box.top);
+  const { origin, across, up } = film.plane;
+  const start = origin.map((value, i) => +(value + u * across[i] + v * up[i]).toPrecision(8));
+  change({ start: start.join(",") });
+}
+
+document.addEventListener("analysis:shown", () => {
+  load();
+  if (film) show(current(), []);
+});
+document.addEventListener("chart:drawn", ({ target }) => {
+  load();
+  if (film && target.closest(".stage") && current() !== last()) show(current(), [target]);
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-step], #play");
+  if (button?.id === "play") timer ? pause() : play();
+  else if (button) step(+button.dataset.step);
+  const contours = event.target.closest("[data-chart=contours] .plot");
+  if (contours?.data && film?.plane) setStart(contours, event);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "scrubber") step(0);
+  if (target.id === "rate-slider") {
+    change({ rate: +(10 ** target.valueAsNumber).toPrecision(3) }, { live: "rate" });
+  }
+});
+document.addEventListener("change", ({ target }) => target.id === "rate-slider" && endGesture());
+
+document.addEventListener("keydown", (event) => {
+  // Page Up and Page Down are what a presenter's clicker sends.
+  const clicker = document.querySelector(".present") ? { PageUp: -1, PageDown: 1 } : {};
+  const by = { ArrowLeft: -1, ArrowRight: 1, ...clicker }[event.key];
+  if (!film || !by || event.altKey || event.target.closest("input, select, textarea")) return;
+  event.preventDefault();
+  if (by > 0 && current() === last()) show(0);
+  else step(by);
+});
+
+load();

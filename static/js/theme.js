@@ -1,0 +1,60 @@
+// The one chart theme. It is read from the stylesheet, so light, dark and Present all follow it.
+
+const style = () => getComputedStyle(document.querySelector(".present") ?? document.body);
+
+/** A figure's JSON, with the stylesheet's colours in place of their names. */
+export function themed(json) {
+  const css = style();
+  const weight = +css.getPropertyValue("--chart-weight");
+  const paint = (value) => {
+    if (Array.isArray(value)) return value.map(paint);
+    return /^--[\w-]+$/.test(value) ? css.getPropertyValue(value).trim() : value;
+  };
+  return JSON.parse(json, (key, value) => {
+    if (/color(scale)?$/.test(key)) return paint(value);
+    if (key === "line" && value.width) return { ...value, width: value.width * weight };
+    if (key === "marker" && value.size > 0) return { ...value, size: value.size * weight ** 0.7 };
+    return value;
+  });
+}
+
+export function template() {
+  const css = style();
+  const color = (name) => css.getPropertyValue(name).trim();
+  const size = parseFloat(css.getPropertyValue("--chart-text"));
+  const axis = {
+    automargin: true,
+    gridcolor: color("--grid"),
+    linecolor: color("--rule-strong"),
+    showline: true,
+    zeroline: false,
+    ticks: "outside",
+    ticklen: 4,
+    tickcolor: color("--rule-strong"),
+    exponentformat: "power",
+    minexponent: 6,
+    // On a phone a swipe over a chart must scroll the page.
+    fixedrange: matchMedia("(pointer: coarse)").matches,
+    title: { standoff: 8, font: { size: size + 1, color: color("--ink") } },
+  };
+  const depth = { gridcolor: color("--rule-strong"), showbackground: false, zeroline: false };
+  return {
+    layout: {
+      font: { family: css.fontFamily, size, color: color("--muted") },
+      paper_bgcolor: color("--card"),
+      plot_bgcolor: color("--card"),
+      margin: { l: 12, r: 14, t: 8, b: 8 },
+      xaxis: axis,
+      yaxis: axis,
+      scene: { xaxis: depth, yaxis: depth, zaxis: depth },
+      hovermode: "closest",
+      hoverlabel: {
+        bgcolor: color("--card"),
+        bordercolor: color("--rule-strong"),
+        font: { family: css.fontFamily, size, color: color("--ink") },
+      },
+      showlegend: false,
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
+    },
+  };
+}
