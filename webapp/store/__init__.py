@@ -1,0 +1,48 @@
+"""Everything that outlives a request, in SQLite or PostgreSQL."""
+
+import secrets
+
+from sqlalchemy import select
+
+from webapp.store import schema
+from webapp.store.counters import Counters
+from webapp.store.database import Database
+from webapp.store.datasets import Dataset, Datasets
+
+__all__ = ["Dataset", "Store"]
+
+
+class Store:
+    """Opening a store creates or upgrades its tables. One store serves any number of threads."""
+
+    def __init__(
+        self, url: str, *, quota_mb: int | None = None, expire_days: float | None = None
+    ) -> None:
+        self.database = Database(url, expire_days)
+        self.database.migrate()
+        self.secret = self._shared_secret()
+        self.datasets = Datasets(self.database, quota_mb)
+        self.counters = Counters(self.database, self.secret)
+
+    def check(self) -> None:
+        """Raise a Refusal unless the database answers."""
+        with self.database.reading() as connection:
+            connection.execute(select(schema.secrets.c.name))
+
+    def sweep(self) -> None:
+        """Delete what has expired or was abandoned."""
+        self.datasets.sweep()
+        self.counters.sweep()
+
+    def close(self) -> None:
+        self.database.engine.dispose()
+
+    def _shared_secret(self) -> str:
+        """The first instance to start chooses the secret; the others read it."""
+        offer = self.database.insert(schema.secrets).values(
+            name="signing", value=secrets.token_hex(32)
+        )
+        chosen = select(schema.secrets.c.value).filter_by(name="signing")
+        with self.database.writing() as connection:
+            connection.execute(offer.on_conflict_do_nothing())
+            return str(connection.scalar(chosen))

@@ -1,0 +1,68 @@
+"""Connections, transactions and migrations, with a database's faults turned into refusals."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from webapp.messages import Refusal
+from webapp.store.engines import connect
+
+log = logging.getLogger(__name__)
+
+DAY = 24 * 60 * 60
+DISK_FULL = (
+    "The server's disk is full, so this was not saved. Existing links still work. "
+    "Try again later, or tell whoever runs this server."
+)
+DATABASE_DOWN = "The server cannot reach its database just now. Try again in a moment."
+
+
+class Database:
+    def __init__(self, url: str, expire_days: float | None) -> None:
+        self._kind = connect(url)
+        self._expire_days = expire_days
+        self.engine = self._kind.engine
+        self.insert = self._kind.insert  # with ON CONFLICT
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._faults_refused(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
+        """A transaction. `durable` survives a power cut; those run `alone` take turns."""
+        with (
+            self._faults_refused(),
+            self._kind.transaction(durable=durable, alone=alone) as connection,
+        ):
+            yield connection
+
+    def migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", "webapp.store:migrations")
+        with self.writing(alone=True) as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+
+    def expiry(self) -> float:
+        """Whatever was created before this time has expired."""
+        return time.time() - self._expire_days * DAY if self._expire_days else 0
+
+    @contextmanager
+    def _faults_refused(self) -> Iterator[None]:
+        try:
+            yield
+        except (OperationalError, InterfaceError, PoolTimeout) as error:
+            cause = getattr(error, "orig", error)
+            log.error("Database fault: %s", str(cause).partition("\n")[0])
+            if self._kind.is_full(cause):
+                raise Refusal(DISK_FULL, status=507) from error
+            raise Refusal(DATABASE_DOWN, status=503) from error
