@@ -1,0 +1,120 @@
+"""One process, under waitress, on any operating system."""
+
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from threading import Event
+from typing import Any
+
+from waitress import wasyncore
+from waitress.adjustments import Adjustments
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+from waitress.utilities import Error, RequestEntityTooLarge
+
+from webapp.servers.worker import SHUTDOWN_GRACE, start_worker
+from webapp.settings import MB, Settings
+from webapp.store.database import DISK_FULL
+
+
+class InsufficientStorage(Error):
+    code = 507
+    reason = "Insufficient Storage"
+
+
+class Parser(HTTPRequestParser):
+    """Hands an oversized request to the app without its body, to be refused in plain words.
+
+    waitress itself would hang up, which a browser shows as a network failure.
+    """
+
+    unread = 0  # bytes of the body that will still arrive
+
+    def received(self, data: bytes) -> int:
+        try:
+            consumed = super().received(data)
+        except OSError:  # while spooling the body to a temporary file
+            self.error, self.completed = InsufficientStorage(DISK_FULL), True
+            return len(data)
+        if isinstance(self.error, RequestEntityTooLarge) and not self.chunked:
+            self.error = self.body_rcv = None
+            self.unread = self.content_length
+            if self.expect_continue:  # this client waits for a go-ahead that it will not get
+                self.expect_continue = False
+                self.headers = {**self.headers, "CONNECTION": "close"}
+        return consumed
+
+
+class Skipper(Parser):
+    """Drops the body of a request that has been refused already."""
+
+    empty = True
+
+    def received(self, data: bytes) -> int:
+        consumed = min(len(data), self.unread)
+        self.unread -= consumed
+        self.completed = not self.unread
+        return consumed
+
+
+class Channel(HTTPChannel):
+    latest: Parser | None = None
+
+    def parser_class(self, adj: Adjustments) -> Parser:  # type: ignore[override]
+        unread = self.latest.unread if self.latest else 0
+        self.latest = Skipper(adj) if unread else Parser(adj)
+        self.latest.unread = unread
+        return self.latest
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.request or self.requests or self.total_outbufs_len)
+
+
+def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]) -> None:
+    connections: dict[int, Any] = {}
+    server: Any = create_server(
+        start_worker(settings),
+        map=connections,
+        sockets=[listener],
+        threads=settings.threads,
+        connection_limit=_connection_limit(),
+        channel_timeout=60,
+        recv_bytes=MB,
+        inbuf_overflow=4 * MB,
+        max_request_body_size=settings.limits.upload_mb * MB + 1,
+        clear_untrusted_proxy_headers=False,  # the app decides which proxies to trust
+        ident="",
+    )
+    server.channel_class = Channel
+
+    def turn() -> None:
+        wasyncore.loop(timeout=0.2, use_poll=True, map=connections, count=1)
+
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    ready()
+    while not stopping.is_set():
+        turn()
+
+    # Let requests in progress finish, which waitress's own shutdown does not.
+    wasyncore.dispatcher.close(server)
+    deadline = time.monotonic() + SHUTDOWN_GRACE
+    while time.monotonic() < deadline and any(c.busy for c in server.active_channels.values()):
+        turn()
+    server.task_dispatcher.shutdown()
+
+
+def _connection_limit() -> int:
+    """As many as the system allows: each browser in a class keeps several open."""
+    if sys.platform == "win32":
+        return 500  # select() watches at most 512 sockets
+    import resource
+
+    files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**63, 10_240)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+    return files // 2

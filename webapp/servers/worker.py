@@ -1,0 +1,33 @@
+"""What each serving process does first."""
+
+import logging
+import time
+from threading import Thread
+
+from flask import Flask
+
+from webapp.settings import Settings
+from webapp.store import Store
+
+log = logging.getLogger(__name__)
+
+SWEEP_EVERY = 10 * 60  # seconds
+SHUTDOWN_GRACE = 30  # seconds that requests in progress get to finish
+
+
+def start_worker(settings: Settings) -> Flask:
+    # Imported here, after any fork: the thread pools of polars and BLAS do not survive one.
+    from webapp.app import create_app
+
+    app = create_app(settings)
+    Thread(target=_keep_tidy, args=[app.extensions["store"]], daemon=True).start()
+    return app
+
+
+def _keep_tidy(store: Store) -> None:
+    while True:
+        try:
+            store.sweep()
+        except Exception:
+            log.exception("Could not delete expired data; will try again")
+        time.sleep(SWEEP_EVERY)
