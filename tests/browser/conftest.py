@@ -1,0 +1,90 @@
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from benchmarks.server import running_server
+
+AXE = Path(__file__).parent / "vendor" / "axe.min.js"
+REFUSED = re.compile(r"Failed to load resource: the server responded with a status of 4\d\d")
+# Without a graphics card, WebGL needs the software renderer.
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as running:
+        yield running.url
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = (
+        os.environ.get("SLOPEWISE_CHROMIUM")
+        or shutil.which("chromium")
+        or shutil.which("chromium-browser")
+    )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def new_page(browser, server):
+    """Opens a page in a browser context of its own. An error in its console fails the test."""
+    contexts, errors, refused_urls = [], [], set()
+
+    def note_response(response):
+        if response.status >= 400 and response.request.resource_type in {
+            "document",
+            "fetch",
+            "xhr",
+        }:
+            refused_urls.add(response.url)
+
+    def note_message(message):
+        if message.type == "error":
+            errors.append((message.text, message.location["url"]))
+
+    def open_page(**options):
+        defaults = {"base_url": server, "viewport": {"width": 1440, "height": 900}}
+        context = browser.new_context(**defaults | options)
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.on("response", note_response)
+        context.on("console", note_message)
+        context.on("weberror", lambda error: errors.append((str(error.error), "")))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not [
+        (text, url) for text, url in errors if not (REFUSED.match(text) and url in refused_urls)
+    ]
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def audit():
+    """Asserts that axe-core finds no serious or critical violation on a page."""
+    source = AXE.read_text(encoding="utf-8")
+
+    def check(page):
+        page.evaluate(source)
+        violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        grave = [
+            f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+            for violation in violations
+            if violation["impact"] in {"serious", "critical"}
+            for node in violation["nodes"]
+        ]
+        assert not grave, "\n".join(grave)
+
+    return check
