@@ -8,6 +8,7 @@ from webapp.store import schema
 from webapp.store.counters import Counters
 from webapp.store.database import Database
 from webapp.store.datasets import Dataset, Datasets
+from webapp.store.rooms import Rooms
 
 __all__ = ["Dataset", "Store"]
 
@@ -22,6 +23,7 @@ class Store:
         self.database.migrate()
         self.secret = self._shared_secret()
         self.datasets = Datasets(self.database, quota_mb)
+        self.rooms = Rooms(self.database)
         self.counters = Counters(self.database, self.secret)
 
     def check(self) -> None:
@@ -32,10 +34,11 @@ class Store:
     def sweep(self) -> None:
         """Delete what has expired or was abandoned."""
         self.datasets.sweep()
+        self.rooms.sweep()
         self.counters.sweep()
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.database.close()
 
     def _shared_secret(self) -> str:
         """The first instance to start chooses the secret; the others read it."""

@@ -29,6 +29,7 @@ class Database:
         self._kind = connect(url)
         self._expire_days = expire_days
         self.engine = self._kind.engine
+        self.close = self._kind.close
         self.insert = self._kind.insert  # with ON CONFLICT
 
     @contextmanager

@@ -3,9 +3,9 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -15,6 +15,7 @@ from sqlalchemy.exc import ArgumentError
 from webapp.messages import Refusal
 
 PATIENCE = 30  # seconds to wait for another writer
+CHECKPOINT_DELAY = 2  # seconds
 
 
 def _engine(url: URL, **options: Any) -> Engine:
@@ -31,7 +32,7 @@ class SQLite:
     def __init__(self, url: URL) -> None:
         if not url.database or url.database == ":memory:":
             raise Refusal("An SQLite database needs a file, as in sqlite:///slopewise.sqlite3.")
-        path = Path(url.database)
+        self._path = path = Path(url.database)
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # it will hold everyone's data and the signing secret
@@ -39,13 +40,34 @@ class SQLite:
         event.listen(self.engine, "connect", self._tune)
         # SQLite's waiting writers sleep and retry; a lock hands over at once.
         self._writer = Lock()
+        self._checkpoint_due: Timer | None = None
 
     @contextmanager
     def transaction(self, *, durable: bool, alone: bool) -> Iterator[Connection]:
         with self._writer, self.engine.begin() as connection:
             connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # always alone
+            if not self._checkpoint_due:
+                self._checkpoint_due = Timer(CHECKPOINT_DELAY, self._checkpoint)
+                self._checkpoint_due.daemon = True
+                self._checkpoint_due.start()
             yield connection
+
+    def close(self) -> None:
+        if due := self._checkpoint_due:
+            due.cancel()
+            due.join()
+        self.engine.dispose()
+
+    def _checkpoint(self) -> None:
+        """Move the write-ahead log into the database, which SQLite would make an upload wait for.
+
+        Nothing is lost if this fails, and the next write tries again.
+        """
+        with self._writer, suppress(sqlite3.Error):
+            self._checkpoint_due = None
+            with closing(sqlite3.connect(self._path, timeout=0.2)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @staticmethod
     def is_full(error: BaseException | None) -> bool:
@@ -59,7 +81,7 @@ class SQLite:
             PRAGMA page_size = 65536;
             PRAGMA foreign_keys = ON;
             PRAGMA secure_delete = ON;
-            PRAGMA journal_size_limit = 67108864;
+            PRAGMA wal_autocheckpoint = 0;
         """)
         # Instances that start together race for this switch, and SQLite will not wait for it.
         deadline = time.monotonic() + PATIENCE
@@ -92,6 +114,9 @@ class PostgreSQL:
             if alone:
                 connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('slopewise'))")
             yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
 
     @staticmethod
     def is_full(error: BaseException | None) -> bool:

@@ -65,6 +65,7 @@ rooms = Table(
     # What is guessed at, or what was collected. Deleting it deletes the room.
     Column("dataset", ForeignKey(datasets.c.token, ondelete="CASCADE"), index=True),
     Column("version", Integer, nullable=False),  # rises with every change
+    Column("last_number", Integer, nullable=False),  # given to an entry; never given twice
     Column("created", Double, nullable=False),
 )
 

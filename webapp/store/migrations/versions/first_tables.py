@@ -45,6 +45,7 @@ def upgrade() -> None:
         sa.Column("y", sa.Text, nullable=False),
         sa.Column("dataset", sa.Text, _part_of("datasets"), index=True),
         sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("last_number", sa.Integer, nullable=False),
         sa.Column("created", sa.Double, nullable=False),
     )
     op.create_table(

@@ -1,0 +1,137 @@
+"""Live rooms and their entries. Every change is one transaction, and raises the room's version."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Update, delete, func, insert, select, update
+
+from webapp.store.database import Database
+from webapp.store.schema import entries, rooms
+from webapp.store.tokens import is_token, new_token
+
+Activity = Literal["guess", "collect"]
+Stage = Literal["open", "revealed", "closed"]
+
+
+@dataclass(frozen=True)
+class Room:
+    token: str
+    code: str | None
+    owner: str
+    activity: Activity
+    stage: Stage
+    x: str
+    y: str
+    dataset: str | None
+    version: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A guess's intercept and slope, or a row's x and y."""
+
+    number: int
+    first: float
+    second: float
+
+
+ROOMS = select(*(rooms.c[name] for name in Room.__annotations__))
+ENTRIES = select(*(entries.c[name] for name in Entry.__annotations__))
+
+
+def _change(token: str, **only_if: Any) -> Update:
+    """Raises the version. Run first in a transaction, it also makes changes take turns."""
+    return update(rooms).filter_by(token=token, **only_if).values(version=rooms.c.version + 1)
+
+
+class Rooms:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(
+        self, *, code: str, owner: str, activity: Activity, x: str, y: str, dataset: str | None
+    ) -> Room | None:
+        """None if another room has this code."""
+        room = Room(new_token(), code, owner, activity, "open", x, y, dataset, version=0)
+        statement = (
+            self._database.insert(rooms)
+            .values(**vars(room), last_number=0, created=time.time())
+            .on_conflict_do_nothing()
+            .returning(rooms.c.token)
+        )
+        with self._database.writing() as connection:
+            return room if connection.scalar(statement) else None
+
+    def get(self, token: str) -> Room | None:
+        return next(iter(self._find(rooms.c.token == token)), None) if is_token(token) else None
+
+    def with_code(self, code: str) -> Room | None:
+        return next(iter(self._find(rooms.c.code == code)), None)
+
+    def still_open(self, owner: str | None) -> list[Room]:
+        return self._find((rooms.c.owner == owner) & rooms.c.code.is_not(None)) if owner else []
+
+    def reveal(self, token: str) -> None:
+        self._apply(_change(token, stage="open").values(stage="revealed"))
+
+    def close(self, token: str) -> None:
+        self._apply(_change(token).values(stage="closed", code=None))
+
+    def attach(self, token: str, dataset: str) -> bool:
+        """False if the room has a data set already."""
+        return self._apply(_change(token, dataset=None).values(dataset=dataset))
+
+    def entries(self, token: str) -> list[Entry]:
+        return self._entries(room=token)
+
+    def entry(self, token: str, student: str | None) -> Entry | None:
+        return next(iter(self._entries(room=token, student=student)), None)
+
+    def put_entry(
+        self, token: str, student: str, first: float, second: float, *, capacity: int
+    ) -> Literal["kept", "too late", "full"]:
+        """Add a student's entry, or replace their earlier one."""
+        values = {"first": first, "second": second}
+        with self._database.writing() as connection:
+            if not connection.execute(_change(token, stage="open")).rowcount:
+                return "too late"
+            earlier = update(entries).filter_by(room=token, student=student)
+            if connection.execute(earlier.values(values)).rowcount:
+                return "kept"
+            taken = select(func.count()).where(entries.c.room == token)
+            if connection.execute(taken).scalar_one() >= capacity:
+                return "full"
+            number = connection.scalar(
+                update(rooms)
+                .filter_by(token=token)
+                .values(last_number=rooms.c.last_number + 1)
+                .returning(rooms.c.last_number)
+            )
+            connection.execute(
+                insert(entries).values(room=token, student=student, number=number, **values)
+            )
+            return "kept"
+
+    def remove_entry(self, token: str, number: int) -> None:
+        with self._database.writing() as connection:
+            if connection.execute(_change(token).where(rooms.c.stage != "closed")).rowcount:
+                connection.execute(delete(entries).filter_by(room=token, number=number))
+
+    def sweep(self) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(rooms).where(rooms.c.created < self._database.expiry()))
+
+    def _find(self, condition: ColumnElement[bool]) -> list[Room]:
+        query = ROOMS.where(condition, rooms.c.created >= self._database.expiry())
+        with self._database.reading() as connection:
+            return [Room(*row) for row in connection.execute(query.order_by(rooms.c.created))]
+
+    def _entries(self, **only: str | None) -> list[Entry]:
+        query = ENTRIES.filter_by(**only).order_by(entries.c.number)
+        with self._database.reading() as connection:
+            return [Entry(*row) for row in connection.execute(query)]
+
+    def _apply(self, change: Update) -> bool:
+        with self._database.writing() as connection:
+            return connection.execute(change).rowcount > 0
