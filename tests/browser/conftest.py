@@ -1,12 +1,11 @@
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks.server import running_server
+from tests.browser.chromium import system_chromium
 
 AXE = Path(__file__).parent / "vendor" / "axe.min.js"
 REFUSED = re.compile(r"Failed to load resource: the server responded with a status of 4\d\d")
@@ -22,13 +21,8 @@ def server():
 
 @pytest.fixture(scope="session")
 def browser():
-    path = (
-        os.environ.get("SLOPEWISE_CHROMIUM")
-        or shutil.which("chromium")
-        or shutil.which("chromium-browser")
-    )
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=system_chromium(), args=FLAGS)
 
 
 @pytest.fixture
