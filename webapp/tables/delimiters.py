@@ -1,0 +1,72 @@
+"""Finding the character that separates a text's columns."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from io import StringIO
+
+from webapp.messages import Refusal
+from webapp.tables.grid import Row, as_row
+from webapp.tables.profile import is_comment, spread, usual_width
+from webapp.tables.quotes import STRAY, mend_quotes
+from webapp.tables.reading import DELIMITERS
+from webapp.tables.shapes import is_value
+from webapp.tables.spaces import single_spaced
+from webapp.tables.wording import quoted
+
+# The rarer a character is inside cells, the more its presence says.
+PRIOR = {"\t": 0.35, ";": 0.3, "|": 0.2, ",": 0.1, " ": -0.2}
+CELLS_SCORED = 12
+
+
+def name_of(delimiter: str) -> str:
+    return next((name for name, mark in DELIMITERS.items() if mark == delimiter), delimiter)
+
+
+def from_name(told: str) -> str:
+    delimiter = DELIMITERS.get(told.lower(), "\t" if told == r"\t" else told)
+    if not re.fullmatch(r"[\t !#-/:-@\[-`{-~]", delimiter):
+        raise Refusal(
+            f"{quoted(told)} cannot separate columns. Use one punctuation mark, or one of "
+            f"{', '.join(DELIMITERS)}.",
+            field="delimiter",
+        )
+    return delimiter
+
+
+def split(head: bytes, delimiter: str) -> Iterator[tuple[int, Row]]:
+    """Each row of text whose quotes are in order, with the number of lines before it."""
+    reader = csv.reader(StringIO(head.decode(errors="ignore"), newline="\n"), delimiter=delimiter)
+    line, has_strays = 0, STRAY.encode() in head
+    with suppress(csv.Error):  # a cell too long for this parser only ends the head early
+        for cells in reader:
+            yield line, as_row([c.replace(STRAY, '"') for c in cells] if has_strays else cells)
+            line = reader.line_num
+
+
+def find_delimiter(head: bytes) -> str:
+    present = [mark for mark in PRIOR if mark.encode() in head]
+    if present in ([], [","]):
+        return ","
+    scores = {mark: _score(head, mark) for mark in dict.fromkeys([*present, ","])}
+    if "\t" in scores and " " not in scores:
+        scores[" "] = _score(head, " ")  # tabs may be there just to line the columns up
+    return max(scores, key=scores.__getitem__)
+
+
+def _score(head: bytes, delimiter: str) -> float:
+    """High if the rows come out equally long and their cells look like values."""
+    if delimiter == " ":
+        head = single_spaced(head)
+    rows = [row for _, row in split(mend_quotes(head, delimiter), delimiter) if row]
+    rows = [row for row in rows if not is_comment(row)] or rows
+    rows = rows[: len(rows) > 12] + spread(rows)
+    width = usual_width(rows)
+    typical = [row for row in rows if len(row) == width][-4:]
+    cells = [cell for row in typical for cell in row[:CELLS_SCORED] + row[CELLS_SCORED:][-4:]]
+    values = sum(len(cell) for cell in cells if is_value(cell)) / (sum(map(len, cells)) or 1)
+    if width < 2:
+        return (0.5 + values) * (delimiter == ",")
+    regular = sum((len(row) > 1) + (len(row) == width) for row in rows) / (2 * len(rows))
+    return regular + (values or -0.5) + PRIOR[delimiter]

@@ -1,0 +1,230 @@
+"""Finding, among a grid's first rows, the column names and the start of the data."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from webapp.messages import Refusal
+from webapp.tables.grid import Grid, Row, extent
+from webapp.tables.profile import Profile, is_comment, study
+from webapp.tables.shapes import Shape, is_value, shape_of
+
+UNIT = re.compile(
+    r"[(\[].*[)\]]|(?i:in .+|units?|years?|days?|hours?|sec(onds)?|min(utes)?|count|percent"
+    r"|deg(rees)? ?[cf]?|usd|eur|gbp|ppm|lbs?|ft|in|mph|mpg|yyyy.*|dd.mm.*|mm.dd.*)"
+    r"|[%$€£]|°.?|[kcmµnMG]?(m|g|s|h|L|l|N|J|W|V|A|K|Pa|Hz|Wh|mol|Ω|bar)[²³23]?(/\S+)?"
+)
+RULE = re.compile(r"[-=_:+]{2,}")
+YEAR = re.compile(r"(1[89]|20)[0-9]{2}|2100")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: int  # as in Reading: counted among non-blank rows, and 0 for none
+    names: Row  # one a column, as written; empty where there is none
+    start: int  # the head's first row of data
+    profile: Profile
+    above: list[Row]  # titles and notes
+    below: list[Row]  # units under the names
+    row_names: bool = False
+
+
+def find_layout(grid: Grid, told: int | None) -> Layout:
+    head = grid.head
+    filled = [at for at, row in enumerate(head) if row]
+    if not filled:
+        raise Refusal("There is no data: the table is empty. Paste or upload one.", field="data")
+    if told and not 0 < told <= len(filled):
+        raise Refusal(
+            f"Row {told} cannot hold the column names. Choose one of the first {len(filled)} "
+            "rows, or 0 for no names.",
+            field="header",
+        )
+    profile = study(head[filled[told - 1] + 1 :] if told else head)
+    first = _first_data_row(head, filled, profile)
+    if told is not None:
+        at = filled[told - 1] if told else None
+    else:
+        at = filled[0] if grid.quoted_names else _find_names(grid, first, profile)
+    if at is None:
+        return _without_names(grid, filled, first, profile, told)
+    start = at + 1
+    while start < len(head) and _annotates(head[start], profile):
+        start += 1
+    names = _names(grid, at, profile)
+    row_names = _has_row_names(grid, names, head[start:], profile)
+    return Layout(
+        header=filled.index(at) + 1,
+        names=[""] * row_names + names,
+        start=start,
+        profile=profile,
+        above=[row for row in head[:at] if row],
+        below=[row for row in head[at + 1 : start] if row and not _is_rule(row)],
+        row_names=row_names,
+    )
+
+
+def _first_data_row(head: list[Row], filled: list[int], profile: Profile) -> int | None:
+    """The first row of values that is not one of an export's details, such as "Samples, 30"."""
+    begin, widest = 0, 0
+    for count, (at, following) in enumerate(pairwise(filled)):
+        row = head[at]
+        apart = count and not head[at - 1] and count < len(filled) - count
+        wider = len(row) > widest and extent(row) > widest
+        fresh = (apart or wider) and _is_names(row, profile) and not profile.fit(row).values
+        if fresh and not _has_own_table(head, begin, at, profile) and extent(head[following]) > 1:
+            begin = at
+        widest = max(widest, extent(row))
+    return next((at for at in range(begin, len(head)) if profile.is_data(head[at])), None)
+
+
+def _has_own_table(head: list[Row], begin: int, end: int, profile: Profile) -> bool:
+    full = [row for row in head[begin:end] if extent(row) >= extent(head[end])]
+    repeats = head[end] in full
+    return repeats or (profile.value_columns > 1 and sum(map(profile.is_data, full)) > 1)
+
+
+def _find_names(grid: Grid, first: int | None, profile: Profile) -> int | None:
+    head = grid.head
+    if first is None:
+        rows = [at for at, row in enumerate(head) if row]
+        return max(rows[:20], key=lambda at: (not is_comment(head[at]), _fits(head[at], profile)))
+    candidates: list[int] = []
+    for at in reversed(range(first)):
+        if candidates and not head[at]:
+            break
+        if _is_names(head[at], profile) and _could_be_names(grid, at, first, profile):
+            candidates.append(at)
+    best = max(candidates, key=lambda at: _merit(head, at, profile), default=None)
+    complete = best is not None and len(set(head[best]) - {""}) >= profile.value_columns
+    if not complete and _labels_columns(head[first], head[first + 1 :], profile):
+        return first
+    if best is None and profile.fit(head[first]).words:
+        return first
+    return best
+
+
+def _is_names(row: Row, profile: Profile) -> bool:
+    """Text over at least half of the columns of values; a lone cell at the left is a title."""
+    if extent(row) < min(2, profile.width):
+        return False
+    fit = profile.fit(row)
+    return fit.words > 0 and 2 * (sum(map(bool, row))) >= profile.value_columns
+
+
+def _could_be_names(grid: Grid, at: int, first: int, profile: Profile) -> bool:
+    if is_comment(grid.head[at]):
+        return at == first - 1 and len(_names(grid, at, profile)) == profile.width
+    return grid.delimiter != " " or _fits(grid.head[at], profile)
+
+
+def _fits(row: Row, profile: Profile) -> bool:
+    return len(row) >= profile.width - 1 and min(2, profile.width) <= extent(row) <= profile.width
+
+
+def _merit(head: list[Row], at: int, profile: Profile) -> tuple[int, ...]:
+    row = head[at]
+    # Where one column holds values, a first row with a slip in it looks just like names.
+    nearness = at if profile.value_columns > 1 or row[0].endswith(":") else -at
+    return (
+        not is_comment(row),
+        _fits(row, profile),
+        not row[0].endswith(":"),
+        len(set(row) - {""}) - profile.fit(row).values,
+        not _is_units(row),
+        nearness,
+    )
+
+
+def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
+    """Whether a row of numbers is a run of years, or of positions from 0, unlike those below."""
+    columns = [at for at, cell in enumerate(row) if shape_of(cell) == Shape.NUMBER]
+    cells = [row[at] for at in columns]
+    if not all(cell.isascii() and cell.isdigit() for cell in cells) or not any(below):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(cells)}
+    under = [other[at] for other in below[:12] for at in columns if at < len(other) and other[at]]
+    if not all(map(YEAR.fullmatch, cells)):
+        counts = steps == {1} and cells[0] in "01"
+        labelled = not row[0] and cells[:1] == ["0"] and counts
+        return labelled or (counts and len(cells) > 4 and not all(map(str.isdigit, under)))
+    in_order = all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)
+    if len(cells) > 2 and len(steps) == 1:
+        return in_order and not all(map(YEAR.fullmatch, under))
+    alike = any(re.fullmatch("[0-9]{4}" if len(cells) > 1 else "[0-9]{3,4}", c) for c in under)
+    return in_order and not alike and (len(cells) > 1 or len(cells) < sum(map(bool, row)))
+
+
+def _annotates(row: Row, profile: Profile) -> bool:
+    """Whether a row under the names says more about the columns instead of holding data."""
+    if not row or _is_rule(row):
+        return True
+    fit = profile.fit(row)
+    return not fit.values and fit.words > 0 and (fit.words > 1 or _is_units(row))
+
+
+def _is_rule(row: Row) -> bool:
+    return all(RULE.fullmatch(cell) for cell in row if cell) and len("".join(row)) > 2 * len(row)
+
+
+def _is_units(row: Row) -> bool:
+    cells = [cell for cell in row if shape_of(cell) > Shape.GAP]
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _names(grid: Grid, at: int, profile: Profile) -> Row:
+    names = list(grid.head[at])
+    if names[0] == "#" and grid.delimiter == " " and len(names) > profile.width:
+        return names[1:]
+    if re.match("# +(?!of )", names[0]):
+        names[0] = names[0][1:].strip()
+    # A name that spans two header rows is written in the upper one.
+    upper = grid.head[at - 1] if at else []
+    if sum(map(bool, upper)) > 1 and len(upper) == len(names):
+        return [name or above for name, above in zip(names, upper, strict=True)]
+    return names
+
+
+def _has_row_names(grid: Grid, names: Row, rows: list[Row], profile: Profile) -> bool:
+    """R writes no name over its row names. Between commas, that could also be a split 1,250."""
+    if len(names) != profile.width - 1 or not any(row[-1] for row in profile.sample):
+        return False
+    rows = [row for row in rows if profile.is_data(row)]
+    labels = [row[0] for row in rows]
+    if any(len(row) != profile.width for row in rows) or len(set(labels)) < len(labels):
+        return False
+    split_number = all(row[-1].replace(".", "").isdigit() for row in rows) and (
+        any(map(is_value, labels)) or all(len(row[-1].split(".")[0]) == 3 for row in rows)
+    )
+    return grid.delimiter != "," or grid.quoted_names or not split_number
+
+
+def _without_names(
+    grid: Grid, filled: list[int], first: int | None, profile: Profile, told: int | None
+) -> Layout:
+    head = grid.head
+    start = filled[0] if first is None else first
+    # Rows with gaps or slips may come before the first whole one, as may names that were overruled.
+    for at in reversed([at for at in filled if at < start]):
+        fit = profile.fit(head[at])
+        is_row = extent(head[at]) > 1 and (told == 0 or not fit.words)
+        if is_comment(head[at]) or len(head[at]) != profile.width:
+            break
+        if not (is_row or fit.values or shape_of(head[at][0]) == Shape.GAP):
+            break
+        start = at
+    above = [row for row in head[:start] if row]
+    return Layout(0, [""] * _width(grid, start, profile), start, profile, above, [])
+
+
+def _width(grid: Grid, start: int, profile: Profile) -> int:
+    """The usual width, unless the longer rows owe their length to commas between thousands."""
+    rows = [row for row in grid.head[start:] if len(row) > 1]
+    lengths = Counter(map(len, rows))
+    if grid.delimiter == "," and len(lengths) > 1:
+        least = min(lengths)
+        tails = [cell for row in rows for cell in row[least:]]
+        if all(re.fullmatch(r"[0-9]{3}(\.[0-9]+)?", cell) for cell in tails):
+            return least
+    return profile.width

@@ -1,0 +1,99 @@
+"""Numbers as people write them. The patterns serve both Python's and polars' regex engines."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from webapp.tables.evidence import Evidence, count, weigh
+
+LOOKALIKES = (
+    dict.fromkeys("−–‐‑－", "-")
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
+    | dict(zip("０１２３４５６７８９．，＋％＄￥’", "0123456789.,+%$¥'", strict=True))
+)
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₴₦₱]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
+    r"|kr\.?|Rs\.?|zł|Kč)"
+)
+ACCOUNTING_ZERO = rf"{CURRENCY} *-+|-+ *{CURRENCY}"
+UNIT = r"(?:°|[A-Za-zµμΩÅ‰℃℉])[A-Za-zµμΩ°/²³·]{0,11}(?:\^?[23])?\.?|[\"'″]"
+ZERO_PADDED = r"^0[0-9]+$"
+
+
+def _pattern(fraction: str, thousands: str) -> str:
+    grouped = "|".join(rf"(?:{mark}[0-9]{{3}})+" for mark in (thousands, " ", "'"))
+    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if thousands == "," else ""
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{grouped}){lakhs})"
+    point = r"\.?" if thousands == "," else ""
+    size = rf"(?:{whole}(?:{fraction}|{point})|{fraction})(?:[eE][-+]?[0-9]+)?"
+    before, after = rf"(?:{CURRENCY} *)?", rf"(?: ?(?:%|{CURRENCY}))?"
+    signed = rf"(?:[-+] ?{before}|{CURRENCY} *[-+]?)?{size}{after}"
+    accounting = rf"{before}(?:\( ?{before}{size}{after} ?\)|{size}-){after}"
+    return rf"^(?:{signed}|{accounting}|{ACCOUNTING_ZERO})$"
+
+
+NUMBER = {"point": _pattern(r"\.[0-9]+", ","), "comma": _pattern(",[0-9]+", r"\.")}
+WITH_UNIT = rf"^[-+]?[0-9.,' ]*[0-9] ?({UNIT})$"
+
+
+def standardise(text: pl.Series) -> pl.Series:
+    """Replace typographic signs, spaces and digits with their plain twins."""
+    if text.str.len_bytes().sum() == text.str.len_chars().sum():
+        return text
+    return text.str.replace_many(LOOKALIKES)
+
+
+def survey(text: pl.Series) -> tuple[pl.Series, Evidence]:
+    """Which cells are numbers under either decimal mark, and what they show about the mark."""
+    cell = pl.first()
+    point, comma, marked = text.to_frame().select(
+        point=cell.str.contains(NUMBER["point"]),
+        comma=cell.str.contains(NUMBER["comma"]),
+        marked=cell.str.contains("[.,][0-9]"),
+    )
+    evidence = weigh(text, {"point": point, "comma": comma}, marked)
+    # A column of 1.250 and 2.375 is decimals nearly everywhere, but not with a 950 among them.
+    if "." in evidence.example and not text.str.contains("^[^.,0-9]*[0-9]{3}[^.,0-9]*$").any():
+        evidence = replace(evidence, hint="point")
+    return point | comma, evidence
+
+
+def parse(text: pl.Series, mark: str) -> pl.Series:
+    """Correctly rounded values; null for a cell that is no number under this decimal mark."""
+    cell = pl.first()
+    thousands = "," if mark == "point" else "."
+    digits = cell.str.replace_all(thousands, "", literal=True)
+    if mark == "comma":
+        digits = digits.str.replace(",", ".", literal=True)
+    cells = text.to_frame("cell").with_columns(
+        valid=cell.str.contains(NUMBER[mark]), value=digits.cast(pl.Float64, strict=False)
+    )
+    values = cells.select(pl.when("valid").then("value")).to_series()
+    dressed = (cells["valid"] & values.is_null()).arg_true()
+    if len(dressed):
+        values.scatter(dressed, _undress(cells[dressed].select(digits).to_series()))
+    return _without_lost_percents(values, text) if len(dressed) else values
+
+
+def _undress(text: pl.Series) -> pl.Series:
+    """The values of numbers that have a currency, spaces, brackets or a percent sign."""
+    cell, digits = pl.col("cell"), pl.col("digits")
+    cells = text.to_frame("cell").with_columns(
+        digits=cell.str.replace_all(rf"{CURRENCY}|[ '%()]", "").str.strip_chars("+-")
+    )
+    size = digits.cast(pl.Float64, strict=False)
+    if text.str.contains("%", literal=True).any():
+        # Shifting the exponent rounds once, where dividing by 100 would round twice.
+        hundredth = (digits + "e-2").cast(pl.Float64, strict=False).fill_null(size / 100)
+        size = pl.when(cell.str.contains("%", literal=True)).then(hundredth).otherwise(size)
+    negative = cell.str.contains(r"^[^0-9]*[-(]|-[^0-9]*$")
+    value = pl.when(digits == "").then(0.0).when(negative).then(-size).otherwise(size)
+    return cells.select(value).to_series()
+
+
+def _without_lost_percents(values: pl.Series, text: pl.Series) -> pl.Series:
+    """A bare 45 among percentages could be 0.45 or 45, so it is not read at all."""
+    percent = text.str.contains("%", literal=True)
+    if 2 * count(percent) <= values.count():
+        return values
+    return values.set((~percent & (values.abs() > 1)).fill_null(False), None)

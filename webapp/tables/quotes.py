@@ -1,0 +1,23 @@
+"""Quotes that do not enclose a cell, such as the inches in 5", which would derail a parser."""
+
+import re
+
+STRAY = "\ue000"  # a private-use character that stands in for one while the text is parsed
+
+
+def mend_quotes(data: bytes, delimiter: str) -> bytes:
+    """Drop the padding around quoted cells, and put STRAY for every other quote."""
+    if b'"' not in data:
+        return data
+    mark = re.escape(delimiter).encode()
+    padding = b"" if delimiter == " " else b" *"
+    if padding:
+        for edge in (delimiter.encode(), b"\n"):
+            data = re.sub(re.escape(edge) + b' +"', edge.replace(b"\\", b"\\\\") + b'"', data)
+    # A lone quote between separators is a ditto mark, if the cell it would open spans lines.
+    ditto = rb'(?!(?:%s[^"\n]*)?\r?\n)' % mark
+    cell = rb'(?<![^%s\n]")%s(?:[^"]++|"")*+"%s(?![^%s\r\n])' % (mark, ditto, padding, mark)
+    stray = STRAY.encode()
+    return re.sub(
+        b'"(?:%s)?' % cell, lambda found: found[0].rstrip() if len(found[0]) > 1 else stray, data
+    )

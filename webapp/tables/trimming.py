@@ -1,0 +1,133 @@
+"""Taking out of a table's body the rows that are not data."""
+
+import re
+
+import polars as pl
+
+from webapp.messages import Notice, Refusal
+from webapp.tables.grid import Row, as_row, extent
+from webapp.tables.layout import Layout
+from webapp.tables.profile import COMMENT
+from webapp.tables.shapes import Shape, shape_of
+from webapp.tables.wording import counted, quoted_row, some
+
+MOST_NOTES = 200
+NOTE = re.compile(r"(?i)(sources?|notes?|generated|exported|downloaded)\b.*:|©|copyright\b|\*+ ?\w")
+TOLERATED_LONG_ROWS = 0.01
+
+
+def trim(
+    frame: pl.DataFrame, layout: Layout, delimiter: str | None
+) -> tuple[pl.DataFrame, list[Notice]]:
+    frame, notices = _without_interruptions(frame, layout)
+    if notes := _notes_below(frame, layout):
+        frame = frame.head(-len(notes))
+        text = f"Skipped {counted(len(notes), 'line')} below the table: {quoted_row(notes[0])}."
+        notices.append(Notice("notes_skipped", text))
+    frame, ragged = _without_ragged_cells(frame, len(layout.names), delimiter)
+    return frame, notices + ragged
+
+
+def _without_interruptions(
+    frame: pl.DataFrame, layout: Layout
+) -> tuple[pl.DataFrame, list[Notice]]:
+    """Drop blank rows, comments and repeats of the header."""
+    if any(column.dtype != pl.String and not column.has_nulls() for column in frame[:, :3]):
+        return frame, []
+    first = pl.first().cast(pl.String).str.strip_chars().fill_null("")
+    names = layout.names[layout.row_names :]
+    comment = first.str.contains(COMMENT) & ~_holds_values(frame)
+    suspect = first.is_in(["", names[0]]) | first.str.contains(COMMENT)
+    rows = frame.select(suspect).to_series().arg_true()
+    if rows.is_empty():
+        return frame, []
+    cells = pl.all().cast(pl.String).str.strip_chars().fill_null("")
+    joined = pl.concat_str(cells, separator="\0").str.strip_chars_end("\0")
+    header = "\0".join(names).rstrip("\0")
+    found = frame[rows].select(
+        blank=joined == "", comment=comment, header=(joined == header) & (header != "")
+    )
+    notices = [
+        Notice("lines_skipped", f"Skipped {counted(times, noun)} within the table.")
+        for kind, noun in (("comment", "comment line"), ("header", "repeated header row"))
+        if (times := int(found[kind].sum()))
+    ]
+    dropped = rows.filter(found["blank"] | found["comment"] | found["header"])
+    return without_rows(frame, dropped), notices
+
+
+def _holds_values(frame: pl.DataFrame) -> pl.Expr:
+    """A label such as "# 3" starts a row of data, not a comment, if numbers follow it."""
+    labelled = ~pl.first().cast(pl.String).str.contains("^ *(#|//) *$").fill_null(False)
+    second = pl.nth(min(1, frame.width - 1)).cast(pl.String).str.contains(r"^\W*[0-9][^a-z]*$")
+    return labelled & second.fill_null(False)
+
+
+def without_rows(frame: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    if rows.is_empty():
+        return frame
+    if rows[0] == frame.height - len(rows):
+        return frame.head(rows[0])
+    return frame.filter(pl.repeat(True, frame.height, eager=True).scatter(rows, False))
+
+
+def _notes_below(frame: pl.DataFrame, layout: Layout) -> list[Row]:
+    notes: list[Row] = []
+    for at in reversed(range(max(1, frame.height - MOST_NOTES), frame.height)):
+        row = as_row(["" if cell is None else str(cell) for cell in frame.row(at)])
+        if not row or not _is_note(row, layout):
+            break
+        notes.insert(0, row)
+    return notes
+
+
+def _is_note(row: Row, layout: Layout) -> bool:
+    profile, width = layout.profile, len(layout.names)
+    if width == 1 or not profile.value_columns:
+        return False
+    fit = profile.fit(row)
+    if NOTE.match(row[0]):
+        return fit.misfits > 0 or fit.values < profile.value_columns or extent(row) > width
+    shapes = list(map(shape_of, row))
+    if fit.values > (extent(row) > width and fit.words > 0) or Shape.GAP in shapes:
+        return False
+    labels = [at for at, usual in enumerate(profile.shapes[:width]) if usual == Shape.TEXT]
+    whole = extent(row) == width and all(row[:width]) and fit.misfits < 2
+    labelled = len(labels) > 1 and all(row[at] for at in labels) and not fit.misfits
+    return any(map(str.isalpha, "".join(row))) and not whole and not labelled
+
+
+def _without_ragged_cells(
+    frame: pl.DataFrame, width: int, delimiter: str | None
+) -> tuple[pl.DataFrame, list[Notice]]:
+    """Nobody can tell which cell of an overlong row belongs where, so none of them is used.
+
+    Between spaces an empty cell leaves no trace, so there the same goes for a short row.
+    """
+    table, spilled = frame[:, :width], frame.get_columns()[width:]
+    long = pl.repeat(False, frame.height, eager=True) if spilled else pl.Series(dtype=pl.Boolean)
+    for column in spilled:
+        if column.count():
+            long |= column.str.strip_chars().fill_null("") != ""
+    if long.sum() > TOLERATED_LONG_ROWS * frame.height:
+        at = long.arg_true()[0]
+        raise Refusal(
+            f"Row {at + 1} has more cells than the table's {counted(width, 'column')}: "
+            f"{quoted_row(frame.row(at))}. If a cell contains the separator, as 1,250 or 2,5 does "
+            "between commas, put it in quotes or separate the columns with tabs or semicolons. "
+            "Otherwise add the missing column name.",
+            field="data",
+        )
+    ragged = long
+    if delimiter == " " and table[:, -1].has_nulls():
+        ragged = table[:, -1].is_null() | long if spilled else table[:, -1].is_null()
+    if not ragged.any():
+        return table, []
+    rows = ragged.arg_true() + 1
+    notice = Notice(
+        "ragged_rows",
+        f"{counted(len(rows), 'row')} did not have the table's {width} cells and became gaps: "
+        f"{'row' if len(rows) == 1 else 'rows'} {some(rows, len(rows))}.",
+        prominent=True,
+    )
+    return table.select(pl.when(~ragged).then(pl.all()).name.keep()), [notice]
