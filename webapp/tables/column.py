@@ -151,7 +151,7 @@ class Column:
 
     def _days(self, moments: pl.Series) -> NDArray[np.float64]:
         start = pl.Series([self.origin], dtype=dates.MICROSECONDS)
-        return (moments - start).dt.total_microseconds().to_numpy() / MICROSECONDS_A_DAY
+        return np.asarray((moments - start).dt.total_microseconds().to_numpy() / MICROSECONDS_A_DAY)
 
     def _find_notices(self) -> Iterator[Notice]:
         evidence = self._content.evidence

@@ -7,7 +7,7 @@ from contextlib import suppress
 from io import StringIO
 
 from webapp.messages import Refusal
-from webapp.tables.grid import Row, as_row
+from webapp.tables.grid import Row, as_row, extent
 from webapp.tables.profile import is_comment, spread, usual_width
 from webapp.tables.quotes import STRAY, mend_quotes
 from webapp.tables.reading import DELIMITERS
@@ -50,9 +50,17 @@ def find_delimiter(head: bytes) -> str:
     if present in ([], [","]):
         return ","
     scores = {mark: _score(head, mark) for mark in dict.fromkeys([*present, ","])}
-    if "\t" in scores and " " not in scores:
-        scores[" "] = _score(head, " ")  # tabs may be there just to line the columns up
-    return max(scores, key=scores.__getitem__)
+    best = max(scores, key=scores.__getitem__)
+    return " " if best == "\t" and _tabs_only_align(head) else best
+
+
+def _tabs_only_align(head: bytes) -> bool:
+    """Whether rows differ in their number of tabs, but not in their number of filled cells."""
+    if b"\t\t" not in head:
+        return False
+    rows = [row for _, row in split(head, "\t") if extent(row) > 1]
+    filled = {len(row) - row.count("") for row in rows}
+    return len(filled) == 1 and len({len(row) for row in rows}) > 1 and len(set(map(extent, rows))) > 1
 
 
 def _score(head: bytes, delimiter: str) -> float:

@@ -24,7 +24,7 @@ def find_gap_code(values: NDArray[np.float64]) -> tuple[float, int] | None:
         if times < 2:
             suspect = distance > 3 * spread
         elif nines or (code < 0 <= low and code.is_integer()):
-            suspect = distance > (0.1 if code < 0 else 0.5) * spread > 0 or nines and not spread
+            suspect = distance > (0.1 if code < 0 else 0.5) * spread > 0 or (nines and not spread)
         else:
             varied = bool(((others > low) & (others < high)).any())
             suspect = varied and distance > (2 if code else 5) * spread

@@ -77,7 +77,7 @@ def _prevails(readable: pl.Series, text: pl.Series) -> bool:
     bad = filled - good
     if bad <= max(1, RARE * filled):
         return good > 0
-    if good <= bad:
+    if good < bad:
         return False
     # Doors of 2, 3, 4 and "5more" are a few levels that each repeat.
     levels = text.drop_nulls().n_unique()

@@ -116,7 +116,7 @@ def _is_names(row: Row, profile: Profile) -> bool:
 def _could_be_names(grid: Grid, at: int, first: int, profile: Profile) -> bool:
     if is_comment(grid.head[at]):
         return at == first - 1 and len(_names(grid, at, profile)) == profile.width
-    return grid.delimiter != " " or _fits(grid.head[at], profile)
+    return grid.delimiter != " " or _fits(_names(grid, at, profile), profile)
 
 
 def _fits(row: Row, profile: Profile) -> bool:
@@ -175,6 +175,8 @@ def _is_units(row: Row) -> bool:
 
 def _names(grid: Grid, at: int, profile: Profile) -> Row:
     names = list(grid.head[at])
+    if grid.delimiter == " " and len(names) > profile.width:
+        names = re.sub(r"\n(?=[(\[])", " ", "\n".join(names)).split("\n")  # Height (cm)
     if names[0] == "#" and grid.delimiter == " " and len(names) > profile.width:
         return names[1:]
     if re.match("# +(?!of )", names[0]):

@@ -8,6 +8,8 @@ from webapp.tables.shapes import is_value
 from webapp.tables.wording import counted, quoted
 
 LARGEST = 2**23  # bytes; these are typed or pasted
+MOST_LINES = 1000  # of lists; a longer text is rows
+OPENING = 1000  # bytes in which a notation shows itself
 
 RULE = re.compile(r"(?m)^[ \t]*[|+]?[ \t]*:?[-=]+:?[ \t]*(?:[|+][ \t]*(?::?[-=]+:?[ \t]*)?)+$")
 TUPLE = re.compile(r"[(\[{]([^()\[\]{}\n]*)[)\]}]")
@@ -18,17 +20,18 @@ LIST = re.compile(
 SEPARATORS = (r"\s*[;\t]\s*", r",\s+", r"\s*,\s*", r"\s+")
 
 
-def rewrite(data: bytes, head: bytes) -> tuple[str, bytes] | None:
+def rewrite(data: bytes) -> tuple[str, bytes] | None:
     """The notation's name and the text with tabs, or None for ordinary delimited text."""
     if len(data) > LARGEST:
         return None
     notations: list[tuple[str, bytes, Callable[[str], list[str] | None]]] = [
-        ("Markdown table", b"|", _markdown),
-        ("list of points", b"([{", _points),
-        ("one list a line", b"=:<", _lists),
+        ("Markdown table", rb"[-=] ?:? ?[|+]", _markdown),
+        ("list of points", rb"[(\[{]", _points),
+        ("list of points", rb"\A\s*[-0-9].*[ ;].*\s*\Z", _bare_points),
+        ("one list a line", rb"[=:<]", _lists),
     ]
-    for name, signs, read in notations:
-        if any(sign in head for sign in signs) and (lines := read(data.decode().replace("\r", ""))):
+    for name, sign, read in notations:
+        if re.search(sign, data[:OPENING]) and (lines := read(data.decode().replace("\r", ""))):
             return name, "\n".join(lines).encode()
     return None
 
@@ -60,17 +63,23 @@ def _points(text: str) -> list[str] | None:
     return ["\t".join(row) for row in [heading] * (len(heading) == len(points[0])) + points]
 
 
+def _bare_points(text: str) -> list[str] | None:
+    """1,5.5 2,7.5 3,11.3 on a single line."""
+    points = [point.split(",") for point in re.split(r" *; *|(?<!,) +", text.strip())]
+    is_pairs = len(points) > 2 and all(len(point) == 2 for point in points)
+    return list(map("\t".join, points)) if is_pairs and "\n" not in text.strip() else None
+
+
 def _lists(text: str) -> list[str] | None:
     """x = 1, 2, 3, also as Python and R write it."""
+    if text.count("\n") > MOST_LINES:
+        return None
     text = re.sub(r"(?<=[\])]) *[;,] *(?=\w+ *(=|<-))", "\n", text)
     named = []
     for line in filter(None, map(str.strip, re.sub(r",\n +", ", ", text).split("\n"))):
         found = LIST.fullmatch(line)
-        if (
-            found
-            and not is_value(found["name"])
-            and not re.search(r"\d:\d", found["name"] + line[len(found["name"]) :][:2])
-        ):
+        starts_with_time = re.match(r"[^=:]*[0-9]:[0-9]", line)
+        if found and not starts_with_time and not is_value(found["name"]):
             named.append((found["name"].strip("\"' "), found["items"].strip()))
         elif named or "," in line:
             return None

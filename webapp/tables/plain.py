@@ -58,7 +58,7 @@ def convert(frame: pl.DataFrame, request: Request) -> list[pl.Series]:
         for column, dtype in zip(columns, request.types, strict=True)
         if column.dtype == pl.String and dtype != pl.String
     }
-    converted = {}
+    converted: dict[str, pl.Series] = {}
     for dtype in set(wanted.values()):
         text = pl.col([name for name in wanted if wanted[name] == dtype])
         if request.decimal_comma:

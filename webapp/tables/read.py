@@ -58,21 +58,21 @@ def read_table(
     )
     body = dict(zip(names, cells.values(), strict=True))
     columns, settled = _columns(body, reading, plan.evidence)
-    rows = len(body[names[0]])
     labels = totals.labelled_rows(list(body.values()))
     found = totals.find_totals(labels, list(columns.values())) if labels else {}
     if found:
         body = without_rows(pl.DataFrame(body), pl.Series(list(found))).to_dict()
         columns, settled = _columns(body, reading, plan.evidence)
+    rows = len(body[names[0]])
     notices = [*grid.notices, *_layout_notices(grid, layout), *renamed, *trimmed]
     return Table(
         columns=columns,
-        rows=rows - len(found),
+        rows=rows,
         reading=settled,
         source=grid.source,
         has_header=layout.header > 0,
         sheets=grid.sheets,
-        notices=(*notices, *totals.report(labels, found, rows)),
+        notices=(*notices, *totals.report(labels, found, rows, list(columns.values()))),
     )
 
 

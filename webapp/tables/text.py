@@ -26,6 +26,8 @@ NOT_TABLES = {
 }
 HEAD_BYTES, FEWEST_HEAD_ROWS, LONGEST_HEAD = 2**17, 8, 16 * MB
 SPARE_COLUMNS = 2
+# A spreadsheet that opened a CSV file as one column saves each of its lines in quotes.
+QUOTED_LINES = re.compile(rb'(?=.*\n.*[0-9][,;]-?[0-9])(?:"(?=.*[,;])(?:[^"\n]|"")*+"\s*)++')
 
 
 def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
@@ -34,8 +36,10 @@ def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
     check_size(lines - SPARE_LINES, 1, limits)
     if hint := re.match(rb'"?sep=([\t -~])"?[,;\t]*\r?\n', data):
         data, told = data[hint.end() :], told or hint[1].decode()
-    if told is None and (notation := rewrite(data, _head(data))):
+    if told is None and (notation := rewrite(data)):
         return _grid(notation[1], "\t", limits, source=notation[0])
+    if QUOTED_LINES.fullmatch(_head(data)):
+        data = re.sub(rb'(?m)^"|"(?=\r?$)', b"", data).replace(b'""', b'"')
     delimiter = find_delimiter(_head(data)) if told is None else from_name(told)
     source = f"{name_of(delimiter)}-separated text"
     if delimiter != " ":

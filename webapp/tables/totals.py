@@ -43,20 +43,34 @@ def find_totals(labels: dict[int, str], columns: Sequence[Column]) -> dict[int, 
     return dict(sorted(totals.items()))
 
 
-def report(labels: dict[int, str], totals: dict[int, str], rows: int) -> Iterator[Notice]:
+def report(
+    labels: dict[int, str], totals: dict[int, str], rows: int, columns: Sequence[Column]
+) -> Iterator[Notice]:
+    """What was left out, and any doubt about the last of the `rows` that remain."""
     if totals:
         names = some(map(quoted, totals.values()), len(totals))
         yield Notice("total_left_out", f"Left out {names}, which only sums up other rows.")
-    last = labels.get(rows - 1, "")
-    if rows - 1 not in totals and re.match(PLAINLY_TOTAL, last):
-        number = rows - len(totals)
-        yield Notice(
-            "total_kept",
-            f"Row {number} is labelled {quoted(last)}, but no column adds up to it, so it was "
-            "kept as data.",
-            [Remedy(f"Leave out row {number}", {"exclude": str(number)})],
-            prominent=True,
-        )
+    last = rows + len(totals) - 1
+    if last not in totals and re.match(PLAINLY_TOTAL, labels.get(last, "")):
+        doubt = f"is labelled {quoted(labels[last])}, but no column adds up to it"
+    elif rows > 3 and _ends_with_sums(columns):
+        doubt = "equals the sum of the rows above it, but is not labelled as a total"
+    else:
+        return
+    remedy = Remedy(f"Leave out row {rows}", {"exclude": str(rows)})
+    yield Notice("total_kept", f"Row {rows} {doubt}, so it was kept.", [remedy], prominent=True)
+
+
+def _ends_with_sums(columns: Sequence[Column]) -> bool:
+    """Whether the last row is the sum of the others in every column of numbers that it fills."""
+    sums = 0
+    for column in reversed(columns):
+        if column.kind == "number" and not np.isnan(last := column.values[-1]):
+            with np.errstate(all="ignore"):
+                if not last or not abs(np.nansum(column.values[:-1]) / last - 1) < 1e-9:
+                    return False
+            sums += 1
+    return sums > 0
 
 
 def _borne_out(labels: dict[int, str], values: NDArray[np.float64]) -> Iterator[int]:
@@ -65,13 +79,13 @@ def _borne_out(labels: dict[int, str], values: NDArray[np.float64]) -> Iterator[
     counts[list(labels)] = False
     parts = np.where(counts, values, 0)
     with np.errstate(all="ignore"):
-        sums, sizes = np.r_[0, np.cumsum(parts)].tolist(), np.r_[0, np.cumsum(counts)]
-        step = _rounding_step(parts[:1000])
+        sums, sizes = np.r_[0, np.cumsum(parts)], np.r_[0, np.cumsum(counts)]
+    step = _rounding_step(parts[:1000])
     edges = [0, *labels, len(values)]
     for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
         stated = float(values[row])
         for start, end in ((0, len(values)), (before, row), (row, after)):
-            total, size = sums[end] - sums[start], int(sizes[end] - sizes[start])
+            total, size = float(sums[end]) - float(sums[start]), int(sizes[end] - sizes[start])
             if size < 2 or not stated:
                 continue
             slack = step * (size + 1) / 2
@@ -84,6 +98,7 @@ def _borne_out(labels: dict[int, str], values: NDArray[np.float64]) -> Iterator[
 
 def _rounding_step(values: NDArray[np.float64]) -> float:
     for decimals in range(10):
-        if np.array_equal(values.round(decimals), values):
-            return 10.0**-decimals
+        with np.errstate(all="ignore"):
+            if np.array_equal(values.round(decimals), values):
+                return 10.0**-decimals
     return 0.0

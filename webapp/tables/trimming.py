@@ -8,7 +8,7 @@ from webapp.messages import Notice, Refusal
 from webapp.tables.grid import Row, as_row, extent
 from webapp.tables.layout import Layout
 from webapp.tables.profile import COMMENT
-from webapp.tables.shapes import Shape, shape_of
+from webapp.tables.shapes import Shape, is_value, shape_of
 from webapp.tables.wording import counted, quoted_row, some
 
 MOST_NOTES = 200
@@ -53,7 +53,26 @@ def _without_interruptions(
         if (times := int(found[kind].sum()))
     ]
     dropped = rows.filter(found["blank"] | found["comment"] | found["header"])
+    for at in (rows.filter(found["blank"]).head(MOST_NOTES) + 1).to_list():
+        if at > 1 and at not in dropped and _starts_another_table(frame, at, layout):
+            text = f"Left out a second table, which starts at {quoted_row(frame.row(at))}."
+            notices.append(Notice("second_table", text, prominent=True))
+            return without_rows(frame.head(at), dropped.filter(dropped < at)), notices
     return without_rows(frame, dropped), notices
+
+
+def _starts_another_table(frame: pl.DataFrame, at: int, layout: Layout) -> bool:
+    if at + 1 >= frame.height:
+        return False
+    names = _row(frame, at)
+    fit = layout.profile.fit(names)
+    same = extent(names) > 2 and names[1 : extent(names)] == layout.names[1:]
+    is_new = fit.words > 1 and not fit.values and not same
+    return is_new and any(map(is_value, _row(frame, at + 1)))
+
+
+def _row(frame: pl.DataFrame, at: int) -> Row:
+    return as_row(["" if cell is None else str(cell) for cell in frame.row(at)])
 
 
 def _holds_values(frame: pl.DataFrame) -> pl.Expr:
@@ -74,7 +93,7 @@ def without_rows(frame: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
 def _notes_below(frame: pl.DataFrame, layout: Layout) -> list[Row]:
     notes: list[Row] = []
     for at in reversed(range(max(1, frame.height - MOST_NOTES), frame.height)):
-        row = as_row(["" if cell is None else str(cell) for cell in frame.row(at)])
+        row = _row(frame, at)
         if not row or not _is_note(row, layout):
             break
         notes.insert(0, row)
@@ -105,10 +124,13 @@ def _without_ragged_cells(
     Between spaces an empty cell leaves no trace, so there the same goes for a short row.
     """
     table, spilled = frame[:, :width], frame.get_columns()[width:]
-    long = pl.repeat(False, frame.height, eager=True) if spilled else pl.Series(dtype=pl.Boolean)
+    spilled = [column for column in spilled if column.count()]
+    may_be_short = delimiter == " " and table[:, -1].has_nulls()
+    if not spilled and not may_be_short:
+        return table, []
+    long = pl.repeat(False, frame.height, eager=True)
     for column in spilled:
-        if column.count():
-            long |= column.str.strip_chars().fill_null("") != ""
+        long |= column.str.strip_chars().fill_null("") != ""
     if long.sum() > TOLERATED_LONG_ROWS * frame.height:
         at = long.arg_true()[0]
         raise Refusal(
@@ -118,9 +140,7 @@ def _without_ragged_cells(
             "Otherwise add the missing column name.",
             field="data",
         )
-    ragged = long
-    if delimiter == " " and table[:, -1].has_nulls():
-        ragged = table[:, -1].is_null() | long if spilled else table[:, -1].is_null()
+    ragged = long | table[:, -1].is_null() if may_be_short else long
     if not ragged.any():
         return table, []
     rows = ragged.arg_true() + 1
