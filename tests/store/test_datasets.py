@@ -110,7 +110,7 @@ def test_sweeping_takes_abandoned_uploads_but_links_last(store, monkeypatch):
 def test_data_and_rooms_expire_when_the_operator_asks(database, monkeypatch):
     with closing(Store(database, expire_days=2)) as store:
         old = store.datasets.add(b"1", "old", "{}")
-        store.rooms.add(code="B", owner="ann", activity="collect", x="x", y="y", dataset=None)
+        store.rooms.add(code="B", owner="ann", activity="collect", x="x", y="y", source=None)
         travel(monkeypatch, DAY)
         new = store.datasets.add(b"2", "new", "{}")
         travel(monkeypatch, 1.5 * DAY)

@@ -23,7 +23,8 @@ class Room:
     stage: Stage
     x: str
     y: str
-    dataset: str | None
+    source: str | None  # the data set that it began from
+    result: str | None  # the data set that it left
     version: int
 
 
@@ -50,10 +51,10 @@ class Rooms:
         self._database = database
 
     def add(
-        self, *, code: str, owner: str, activity: Activity, x: str, y: str, dataset: str | None
+        self, *, code: str, owner: str, activity: Activity, x: str, y: str, source: str | None
     ) -> Room | None:
         """None if another room has this code."""
-        room = Room(new_token(), code, owner, activity, "open", x, y, dataset, version=0)
+        room = Room(new_token(), code, owner, activity, "open", x, y, source, result=None, version=0)
         statement = (
             self._database.insert(rooms)
             .values(**vars(room), last_number=0, created=time.time())
@@ -78,9 +79,9 @@ class Rooms:
     def close(self, token: str) -> None:
         self._apply(_change(token).values(stage="closed", code=None))
 
-    def attach(self, token: str, dataset: str) -> bool:
-        """False if the room has a data set already."""
-        return self._apply(_change(token, dataset=None).values(dataset=dataset))
+    def attach(self, token: str, result: str) -> bool:
+        """False if the room has its result already."""
+        return self._apply(_change(token, result=None).values(result=result))
 
     def entries(self, token: str) -> list[Entry]:
         return self._entries(room=token)

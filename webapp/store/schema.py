@@ -62,8 +62,9 @@ rooms = Table(
     Column("stage", Text, nullable=False),
     Column("x", Text, nullable=False),
     Column("y", Text, nullable=False),
-    # What is guessed at, or what was collected. Deleting it deletes the room.
-    Column("dataset", ForeignKey(datasets.c.token, ondelete="CASCADE"), index=True),
+    # The data set that it began from, and the one that it left. Deleting either deletes the room.
+    Column("source", ForeignKey(datasets.c.token, ondelete="CASCADE"), index=True),
+    Column("result", ForeignKey(datasets.c.token, ondelete="CASCADE"), index=True),
     Column("version", Integer, nullable=False),  # rises with every change
     Column("last_number", Integer, nullable=False),  # given to an entry; never given twice
     Column("created", Double, nullable=False),
