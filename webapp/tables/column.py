@@ -65,7 +65,7 @@ class Column:
     def levels(self) -> tuple[str, ...]:
         """The distinct cells in sorted order; for other kinds than category, in order of value."""
         if self.kind == "category":
-            return tuple(self._content.cells.drop_nulls().unique().sort())
+            return tuple(self._content.words.sort()) if self._content.words is not None else ()
         _, rows = np.unique(self.values, return_index=True)
         return tuple(self.cells(rows[~self.gaps[rows]].tolist()))
 
@@ -124,11 +124,25 @@ class Column:
         return text
 
     @property
+    def has_words(self) -> bool:
+        return self._content.words is not None
+
+    def find(self, pattern: str, most: int) -> dict[int, str]:
+        """The words that match, by row index; none at all if there are more than `most`."""
+        cells, words = self._content.cells, self._content.words
+        if words is None or (words := words.filter(words.str.contains(pattern))).is_empty():
+            return {}
+        rows = cells.is_in(words.implode()).arg_true()
+        return dict(zip(rows, cells.gather(rows), strict=True)) if len(rows) <= most else {}
+
+    @property
     def nbytes(self) -> int:
         """The memory held once everything has been worked out."""
         cells = self._content.cells
         if cells.dtype != pl.String:
-            return len(cells) * (17 if self._missing or cells.has_nulls() else 9)
+            return len(cells) * (
+                17 if self._missing or cells.has_nulls() or cells.n_chunks() > 1 else 9
+            )
         return int(cells.estimated_size()) + len(cells) * (37 + 8 * len(self._content.moments))
 
     @cached_property
@@ -140,9 +154,9 @@ class Column:
             return content.moments[self._way]
         if self.kind == "boolean":
             return _truth(content.cells)
-        return numbers.parse(
-            without_unit(numbers.standardise(content.cells), content.unit), self._way
-        )
+        text = without_unit(numbers.standardise(content.cells), content.unit)
+        dissent = sum(content.evidence.votes.values()) - content.evidence.votes[self._way]
+        return numbers.parse(text, self._way, all_valid=content.words is None and not dissent)
 
     @cached_property
     def _date_format(self) -> str:

@@ -1,6 +1,7 @@
 """Dates, with or without a time of day, as people write them."""
 
 import re
+from datetime import datetime
 
 import polars as pl
 
@@ -42,7 +43,7 @@ _TIME = (
 _EITHER_ORDER = rf"{_DAY}(?:[-/]|\. ?){_MONTH}(?:[-/]|\. ?){_ANY_YEAR}{_TIME}"
 _FORMS = [
     _EITHER_ORDER,
-    rf"(?P<year>[0-9]{{4}})[-/.]{_MONTH}[-/.]{_DAY}{_TIME}",
+    rf"(?P<year>[1-8][0-9]{{3}})[-/.]{_MONTH}[-/.]{_DAY}{_TIME}",
     rf"{_DAY}\.?[-/ ]?{_NAME},?[-/ ]?{_ANY_YEAR}{_TIME}",
     rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_ANY_YEAR}{_TIME}",
     rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_TIME})?",
@@ -53,15 +54,16 @@ _FORMS = [
     rf"{_YEAR}[- ]?(?P<month>q[1-4])",
     rf"(?P<month>q[1-4])[-/ ]{_YEAR}",
 ]
-DATE = rf"(?i)^{_WEEKDAY}(?:{re.sub(r'[?]P<[a-z_]+>', '?:', '|'.join(_FORMS))})$"
+DATE = rf"^(?i:{_WEEKDAY}(?:{re.sub(r'[?]P<[a-z_]+>', '?:', '|'.join(_FORMS))}))$"
 ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f")
+YEARS = datetime(1000, 1, 1), datetime(9999, 1, 1)
 CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 MICROSECONDS = pl.Datetime("us")
 
 
 def survey(text: pl.Series) -> tuple[dict[str, pl.Series], Evidence]:
     """The cells as moments, read day first and month first, and what they show about the order."""
-    if (moments := _parse_iso(text)) is not None:
+    if (moments := parse_iso(text)) is not None:
         return {"dmy": moments, "mdy": moments}, Evidence()
     distinct = text.drop_nulls().unique()
     parsed = pl.concat(_parse_form(distinct, form) for form in _FORMS).unique("cell")
@@ -71,15 +73,16 @@ def survey(text: pl.Series) -> tuple[dict[str, pl.Series], Evidence]:
     return ways, weigh(text, readable, ways["dmy"].ne_missing(ways["mdy"]))
 
 
-def _parse_iso(text: pl.Series) -> pl.Series | None:
+def parse_iso(text: pl.Series) -> pl.Series | None:
     """The commonest case, which needs no taking apart."""
-    if text.str.contains("^[1-9][0-9]{3}-").all():
-        for layout in ISO_FORMATS:
-            if text.head(1).str.to_datetime(layout, strict=False).count() == text.head(1).count():
-                moments = text.str.to_datetime(layout, time_unit="us", strict=False)
-                if moments.count() == text.count():
-                    return moments
-    return None
+    first = text[0] or ""
+    if not re.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", first):
+        return None
+    layout = ISO_FORMATS[{"": 0, "T": 2}.get(first[10:11], 1)]
+    moments = text.str.to_datetime(layout, time_unit="us", strict=False)
+    # The parser would take the 24 of 24-01-31 for a year in antiquity.
+    is_sound = moments.count() == text.count() and moments.is_between(*YEARS).all()
+    return moments if is_sound else None
 
 
 def _parse_form(text: pl.Series, form: str) -> pl.DataFrame:

@@ -39,9 +39,12 @@ def split(head: bytes, delimiter: str) -> Iterator[tuple[int, Row]]:
     """Each row of text whose quotes are in order, with the number of lines before it."""
     reader = csv.reader(StringIO(head.decode(errors="ignore"), newline="\n"), delimiter=delimiter)
     line, has_strays = 0, STRAY.encode() in head
+    is_tight = head.isascii() and not any(space in head for space in b' \t"')
     with suppress(csv.Error):  # a cell too long for this parser only ends the head early
         for cells in reader:
-            yield line, as_row([c.replace(STRAY, '"') for c in cells] if has_strays else cells)
+            if has_strays:
+                cells = [cell.replace(STRAY, '"') for cell in cells]
+            yield line, cells if is_tight and any(cells) else as_row(cells)
             line = reader.line_num
 
 
@@ -60,7 +63,9 @@ def _tabs_only_align(head: bytes) -> bool:
         return False
     rows = [row for _, row in split(head, "\t") if extent(row) > 1]
     filled = {len(row) - row.count("") for row in rows}
-    return len(filled) == 1 and len({len(row) for row in rows}) > 1 and len(set(map(extent, rows))) > 1
+    return (
+        len(filled) == 1 and len({len(row) for row in rows}) > 1 and len(set(map(extent, rows))) > 1
+    )
 
 
 def _score(head: bytes, delimiter: str) -> float:

@@ -8,6 +8,6 @@ GAP_AMONG_WORDS = (
     rf"|{SPREADSHEET_ERROR})$"
 )
 GAP_AMONG_VALUES = (
-    r"(?i)^(?:n[./ ]?[adr]\.?|<na>|-?nan|nat|null|none|nil|missing|unknown|undefined|no data"
+    r"^(?i:n[./ ]?[adr]\.?|<na>|-?nan|nat|null|none|nil|missing|unknown|undefined|no data"
     rf"|not available|k\. ?a\.|\\n|[-–—_?.*:…/]*|{SPREADSHEET_ERROR})$"
 )

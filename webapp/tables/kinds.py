@@ -1,7 +1,7 @@
 """Judging a column's kind from all of its cells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import polars as pl
@@ -9,12 +9,14 @@ import polars as pl
 from webapp.tables import dates, numbers
 from webapp.tables.evidence import Evidence, count
 from webapp.tables.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
-from webapp.tables.shapes import BOOLEAN
+from webapp.tables.shapes import ANY_NUMBER, ANY_VALUE, BOOLEAN, Shape, shape_of
 
 Kind = Literal["number", "date", "boolean", "category"]
 
 FEW_LEVELS = 10
 RARE = 0.1
+SAMPLE = 5000
+ORDINALS = ("st", "nd", "rd", "th")
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,27 @@ class Content:
     evidence: Evidence = field(default_factory=Evidence)
     unit: str = ""
     moments: Mapping[str, pl.Series] = field(default_factory=dict)  # dates, by order
+    words: pl.Series | None = None  # the distinct cells that are not values, if there are any
 
 
 def judge(cells: pl.Series, missing: Sequence[str]) -> Content:
     if cells.dtype != pl.String:
         return Content("number", cells)
+    marks = [mark.strip() for mark in missing]
+    first = shape_of((cells[0] or "").strip())
+    if first == Shape.DATE and not marks and (moments := dates.parse_iso(cells)) is not None:
+        return Content("date", cells, moments={"dmy": moments, "mdy": moments})
+    if first == Shape.TEXT:
+        # Words tend to repeat, so it is quicker to look at each just once.
+        distinct = cells.unique()
+        standard = numbers.standardise(distinct.str.strip_chars())
+        if not standard.str.contains(ANY_VALUE).any():
+            return _as_words(cells, distinct, marks)
     text = cells.str.strip_chars()
-    if missing:
-        text = _without(text, text.is_in([mark.strip() for mark in missing]))
+    if marks:
+        text = _without(text, text.is_in(marks))
     filled = _without(text, text.str.contains(GAP_AMONG_VALUES))
-    if content := _as_values(filled):
-        return content
-    gaps = text.str.contains(GAP_AMONG_WORDS)
-    if (text == "+").any():
-        gaps &= text != "-"
-    return Content("category", _without(text, gaps))
+    return _as_values(filled) or _as_words(text, text.unique(), marks)
 
 
 def without_unit(text: pl.Series, unit: str) -> pl.Series:
@@ -51,23 +59,50 @@ def without_unit(text: pl.Series, unit: str) -> pl.Series:
     return _without(bare, ~text.str.ends_with(unit))
 
 
+def _as_words(cells: pl.Series, distinct: pl.Series, missing: list[str]) -> Content:
+    written = distinct.drop_nulls()
+    words = written.str.strip_chars()
+    gaps = words.str.contains(GAP_AMONG_WORDS)
+    if missing:
+        gaps |= words.is_in(missing)
+    if not gaps.any() and words.equals(written):
+        return Content("category", cells, words=words)
+    if "+" in words:
+        gaps &= words != "-"
+    cells = cells.str.strip_chars()
+    cells = _without(cells, cells.is_in(words.filter(gaps).implode()))
+    return Content("category", cells, words=words.filter(~gaps).unique())
+
+
 def _as_values(filled: pl.Series) -> Content | None:
-    if 2 * count(filled.str.contains(r"\d|^\W+$")) < max(filled.count(), 1):
-        is_boolean = _prevails(filled.str.contains(BOOLEAN), filled)
-        return Content("boolean", filled) if is_boolean else None
     text = numbers.standardise(filled)
-    readable, evidence = numbers.survey(text)
-    if _prevails(readable, text):
-        return Content("number", filled, evidence)
-    if _prevails(text.str.contains(dates.DATE), text):
+
+    def content(kind: Kind, readable: pl.Series, evidence: Evidence) -> Content:
+        words = None if count(readable) == text.count() else filled.filter(~readable).unique()
+        return Content(kind, filled, evidence, words=words)
+
+    # Most cells of a kind are of it in any sample, so a sample rules the other kinds out.
+    sample = text.drop_nulls().gather_every(text.count() // SAMPLE + 1)
+
+    def is_likely(pattern: str) -> bool:
+        return bool(sample.str.contains(pattern).any())
+
+    if is_likely(ANY_NUMBER):
+        readable, evidence = numbers.survey(text)
+        if _prevails(readable, text):
+            return content("number", readable, evidence)
+    if is_likely(dates.DATE):
         moments, evidence = dates.survey(text)
-        if _prevails(moments["dmy"].is_not_null() | moments["mdy"].is_not_null(), text):
-            return Content("date", filled, evidence, moments=moments)
-    if _prevails(text.str.contains(numbers.WITH_UNIT), text):
-        unit = text.str.extract(numbers.WITH_UNIT).drop_nulls().mode().sort()[0]
+        readable = moments["dmy"].is_not_null() | moments["mdy"].is_not_null()
+        if _prevails(readable, text):
+            return replace(content("date", readable, evidence), moments=moments)
+    if is_likely(BOOLEAN) and _prevails(readable := text.str.contains(BOOLEAN), text):
+        return content("boolean", readable, Evidence())
+    if is_likely(numbers.WITH_UNIT):
+        unit = sample.str.extract(numbers.WITH_UNIT).drop_nulls().mode().sort()[0]
         readable, evidence = numbers.survey(without_unit(text, unit))
-        if unit not in ("st", "nd", "rd", "th") and _prevails(readable.fill_null(False), text):
-            return Content("number", filled, evidence, unit)
+        if unit not in ORDINALS and _prevails(readable := readable.fill_null(False), text):
+            return replace(content("number", readable, evidence), unit=unit)
     return None
 
 

@@ -41,12 +41,14 @@ def find_layout(grid: Grid, told: int | None) -> Layout:
             "rows, or 0 for no names.",
             field="header",
         )
-    profile = study(head[filled[told - 1] + 1 :] if told else head)
+    profile = study(head)
     first = _first_data_row(head, filled, profile)
-    if told is not None:
-        at = filled[told - 1] if told else None
-    else:
-        at = filled[0] if grid.quoted_names else _find_names(grid, first, profile)
+    at = filled[0] if grid.quoted_names else _find_names(grid, first, profile)
+    if told == 0:
+        at = None
+    elif told and filled[told - 1] != at:
+        at = filled[told - 1]
+        profile = study(head[at + 1 :])
     if at is None:
         return _without_names(grid, filled, first, profile, told)
     start = at + 1
@@ -94,15 +96,29 @@ def _find_names(grid: Grid, first: int | None, profile: Profile) -> int | None:
     for at in reversed(range(first)):
         if candidates and not head[at]:
             break
-        if _is_names(head[at], profile) and _could_be_names(grid, at, first, profile):
+        is_slip = profile.fit(head[at]).values and not _mixes_names(head[at])
+        if (
+            _is_names(head[at], profile)
+            and not is_slip
+            and _could_be_names(grid, at, first, profile)
+        ):
             candidates.append(at)
     best = max(candidates, key=lambda at: _merit(head, at, profile), default=None)
     complete = best is not None and len(set(head[best]) - {""}) >= profile.value_columns
     if not complete and _labels_columns(head[first], head[first + 1 :], profile):
         return first
-    if best is None and profile.fit(head[first]).words:
+    if best is None and profile.fit(head[first]).words and _mixes_names(head[first]):
         return first
     return best
+
+
+def _mixes_names(row: Row) -> bool:
+    """Whether words beside numbers are names, as in "dose, 1, 2", or slips, as in "1, about 5"."""
+    words = [cell for cell in row if shape_of(cell) == Shape.TEXT]
+    has_fractions = any(re.search("[0-9][.,][0-9]", cell) for cell in row)
+    return not any(re.search(r"[ -][0-9]|[0-9][.,]", word) for word in words) and (
+        row[0] in words or not has_fractions
+    )
 
 
 def _is_names(row: Row, profile: Profile) -> bool:
@@ -158,7 +174,7 @@ def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
 
 def _annotates(row: Row, profile: Profile) -> bool:
     """Whether a row under the names says more about the columns instead of holding data."""
-    if not row or _is_rule(row):
+    if _is_rule(row) or set(row) <= {"", "-"}:  # a dash is the unit of what has none
         return True
     fit = profile.fit(row)
     return not fit.values and fit.words > 0 and (fit.words > 1 or _is_units(row))

@@ -31,9 +31,15 @@ def rewrite(data: bytes) -> tuple[str, bytes] | None:
         ("one list a line", rb"[=:<]", _lists),
     ]
     for name, sign, read in notations:
-        if re.search(sign, data[:OPENING]) and (lines := read(data.decode().replace("\r", ""))):
+        if re.search(sign, data[:OPENING]) and (lines := read(_tightened(data))):
             return name, "\n".join(lines).encode()
     return None
+
+
+def _tightened(data: bytes) -> str:
+    """Without runs of white space, which mean nothing here and would make patterns slow."""
+    text = re.sub(r"[^\S\n]{2,}", " ", data.decode().replace("\r", ""))
+    return re.sub(r"\n\s*\n", "\n", text)
 
 
 def _markdown(text: str) -> list[str] | None:

@@ -15,6 +15,7 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₴₦₱]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
     r"|kr\.?|Rs\.?|zł|Kč)"
 )
+AFFIXES = "+-()% $€£"  # the commonest, which can be stripped without a pattern
 ACCOUNTING_ZERO = rf"{CURRENCY} *-+|-+ *{CURRENCY}"
 UNIT = r"(?:°|[A-Za-zµμΩÅ‰℃℉])[A-Za-zµμΩ°/²³·]{0,11}(?:\^?[23])?\.?|[\"'″]"
 ZERO_PADDED = r"^0[0-9]+$"
@@ -58,37 +59,33 @@ def survey(text: pl.Series) -> tuple[pl.Series, Evidence]:
     return point | comma, evidence
 
 
-def parse(text: pl.Series, mark: str) -> pl.Series:
+def parse(text: pl.Series, mark: str, all_valid: bool = False) -> pl.Series:
     """Correctly rounded values; null for a cell that is no number under this decimal mark."""
-    cell = pl.first()
-    thousands = "," if mark == "point" else "."
-    digits = cell.str.replace_all(thousands, "", literal=True)
+    digits = text if all_valid else text.set(~text.str.contains(NUMBER[mark]).fill_null(True), None)
+    digits = digits.str.replace_all("," if mark == "point" else ".", "", literal=True)
     if mark == "comma":
         digits = digits.str.replace(",", ".", literal=True)
-    cells = text.to_frame("cell").with_columns(
-        valid=cell.str.contains(NUMBER[mark]), value=digits.cast(pl.Float64, strict=False)
-    )
-    values = cells.select(pl.when("valid").then("value")).to_series()
-    dressed = (cells["valid"] & values.is_null()).arg_true()
-    if len(dressed):
-        values.scatter(dressed, _undress(cells[dressed].select(digits).to_series()))
-    return _without_lost_percents(values, text) if len(dressed) else values
+    values = digits.cast(pl.Float64, strict=False)
+    if values.count() == digits.count():
+        return values
+    return _without_lost_percents(_undress(digits), text)
 
 
 def _undress(text: pl.Series) -> pl.Series:
-    """The values of numbers that have a currency, spaces, brackets or a percent sign."""
+    """The values of numbers that may have a currency, spaces, brackets or a percent sign."""
     cell, digits = pl.col("cell"), pl.col("digits")
-    cells = text.to_frame("cell").with_columns(
-        digits=cell.str.replace_all(rf"{CURRENCY}|[ '%()]", "").str.strip_chars("+-")
-    )
-    size = digits.cast(pl.Float64, strict=False)
-    if text.str.contains("%", literal=True).any():
+    bare = text.str.strip_chars(AFFIXES)
+    if bare.cast(pl.Float64, strict=False).count() < text.count():
+        bare = text.str.replace_all(rf"{CURRENCY}|[ '%()]", "").str.strip_chars("+-")
+    value = digits.cast(pl.Float64, strict=False)
+    if (percent := text.str.contains("%", literal=True)).any():
         # Shifting the exponent rounds once, where dividing by 100 would round twice.
-        hundredth = (digits + "e-2").cast(pl.Float64, strict=False).fill_null(size / 100)
-        size = pl.when(cell.str.contains("%", literal=True)).then(hundredth).otherwise(size)
-    negative = cell.str.contains(r"^[^0-9]*[-(]|-[^0-9]*$")
-    value = pl.when(digits == "").then(0.0).when(negative).then(-size).otherwise(size)
-    return cells.select(value).to_series()
+        hundredth = (digits + "e-2").cast(pl.Float64, strict=False).fill_null(value / 100)
+        value = pl.when(percent).then(hundredth).otherwise(value)
+    if text.str.contains("[-(]").any():
+        value = pl.when(cell.str.contains(r"^[^0-9]*[-(]|-[^0-9]*$")).then(-value).otherwise(value)
+        value = pl.when(digits == "").then(0.0).otherwise(value)
+    return pl.DataFrame({"cell": text, "digits": bare}).select(value).to_series()
 
 
 def _without_lost_percents(values: pl.Series, text: pl.Series) -> pl.Series:

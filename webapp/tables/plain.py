@@ -20,7 +20,7 @@ DECIMALS = {
     for way, mark in (("point", r"\."), ("comma", ","))
 }
 OPEN_CELL = re.compile(r"(?m)^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE].*)?$")
-GAP_LINE = re.compile(GAP_AMONG_VALUES.replace("(?i)", "(?im)"))
+GAP_LINE = re.compile(GAP_AMONG_VALUES, re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def plan(layout: Layout, told: str | None) -> Plan:
 
 def convert(frame: pl.DataFrame, request: Request) -> list[pl.Series]:
     """The columns, with Float64 for each that was meant to be plain and has no odd cell."""
-    columns = frame.get_columns()[: len(request.types)]
+    columns = frame.get_columns()
     wanted = {
         column.name: dtype
         for column, dtype in zip(columns, request.types, strict=True)
@@ -71,7 +71,7 @@ def convert(frame: pl.DataFrame, request: Request) -> list[pl.Series]:
 def _finish(column: pl.Series, converted: pl.Series) -> pl.Series:
     if converted.dtype == pl.String:
         return column
-    if converted.null_count() > column.null_count():
+    if converted is not column and converted.null_count() > column.null_count():
         left = column.filter(converted.is_null())
         if not left.str.contains(GAP_AMONG_VALUES).all():
             return column

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Fit(NamedTuple):
 class Profile:
     shapes: list[Shape]  # the usual shape in each column
     sample: list[Row]  # typical rows, each of full width
+    _fits: dict[tuple[str, ...], Fit] = field(default_factory=dict)
 
     @property
     def width(self) -> int:
@@ -37,6 +38,12 @@ class Profile:
         return sum(shape in VALUES for shape in self.shapes)
 
     def fit(self, row: Row) -> Fit:
+        key = tuple(row)
+        if key not in self._fits:
+            self._fits[key] = self._measure(row)
+        return self._fits[key]
+
+    def _measure(self, row: Row) -> Fit:
         values = misfits = words = 0
         for cell, usual in zip(row, self.shapes, strict=False):
             if usual in VALUES:
@@ -82,6 +89,8 @@ def study(head: list[Row]) -> Profile:
 
 
 def _usual(shapes: tuple[Shape, ...]) -> Shape:
+    if shapes[0] > Shape.GAP and shapes.count(shapes[0]) == len(shapes):
+        return shapes[0]
     filled = [shape for shape in set(shapes) if shape > Shape.GAP]
     return max(filled, key=lambda s: (shapes.count(s), s == Shape.NUMBER, s), default=Shape.EMPTY)
 

@@ -3,6 +3,13 @@
 import re
 
 STRAY = "\ue000"  # a private-use character that stands in for one while the text is parsed
+# A lone quote between separators is a ditto mark, if the cell it would open spans lines.
+AFTER_DITTO = rb'(?:%s[^"\n]*+)?\r?\n'
+
+
+def has_ditto_marks(data: bytes, delimiter: str) -> bool:
+    mark = re.escape(delimiter).encode()
+    return bool(re.search(rb'"(?<![^%s\n]")%s' % (mark, AFTER_DITTO % mark), data))
 
 
 def mend_quotes(data: bytes, delimiter: str) -> bytes:
@@ -14,8 +21,7 @@ def mend_quotes(data: bytes, delimiter: str) -> bytes:
     if padding:
         for edge in (delimiter.encode(), b"\n"):
             data = re.sub(re.escape(edge) + b' +"', edge.replace(b"\\", b"\\\\") + b'"', data)
-    # A lone quote between separators is a ditto mark, if the cell it would open spans lines.
-    ditto = rb'(?!(?:%s[^"\n]*)?\r?\n)' % mark
+    ditto = b"(?!%s)" % (AFTER_DITTO % mark)
     cell = rb'(?<![^%s\n]")%s(?:[^"]++|"")*+"%s(?![^%s\r\n])' % (mark, ditto, padding, mark)
     stray = STRAY.encode()
     return re.sub(

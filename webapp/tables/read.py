@@ -42,9 +42,8 @@ def read_table(
     layout = find_layout(grid, reading.header)
     plan = plain.plan(layout, reading.decimal)
     frame, trimmed = trim(grid.load(plan.request), layout, grid.delimiter)
-    cells = dict(enumerate(plain.convert(frame, plan.request)))
-    del frame
-    cells = {at: column for at, column in cells.items() if layout.names[at] or _is_used(column)}
+    loaded = plain.convert(frame, plan.request)
+    cells = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
     _check_rows(list(cells.values()), limits)
     if layout.header:
         names, renamed = distinct_names({at: layout.names[at] for at in cells})
@@ -58,7 +57,7 @@ def read_table(
     )
     body = dict(zip(names, cells.values(), strict=True))
     columns, settled = _columns(body, reading, plan.evidence)
-    labels = totals.labelled_rows(list(body.values()))
+    labels = totals.labelled_rows(list(columns.values()), len(body[names[0]]))
     found = totals.find_totals(labels, list(columns.values())) if labels else {}
     if found:
         body = without_rows(pl.DataFrame(body), pl.Series(list(found))).to_dict()

@@ -19,22 +19,21 @@ class Shape(IntEnum):
 
 
 VALUES = frozenset({Shape.NUMBER, Shape.DATE, Shape.MEASURE, Shape.BOOLEAN})
-BOOLEAN = "(?i)^(?:true|false)$"
+BOOLEAN = "^(?i:true|false)$"
+ANY_NUMBER = "|".join(NUMBER.values())
 LONGEST_VALUE = 400
 
 is_plain_number = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?").fullmatch
 _PLAIN_TWINS = str.maketrans(LOOKALIKES)
-_PATTERNS = [
-    (re.compile(pattern).match, shape)
-    for pattern, shape in [
-        (GAP_AMONG_VALUES, Shape.GAP),
-        (NUMBER["point"], Shape.NUMBER),
-        (NUMBER["comma"], Shape.NUMBER),
-        (DATE, Shape.DATE),
-        (WITH_UNIT, Shape.MEASURE),
-        (BOOLEAN, Shape.BOOLEAN),
-    ]
-]
+_PATTERNS = {
+    Shape.GAP: GAP_AMONG_VALUES,
+    Shape.NUMBER: ANY_NUMBER,
+    Shape.DATE: DATE,
+    Shape.MEASURE: WITH_UNIT,
+    Shape.BOOLEAN: BOOLEAN,
+}
+ANY_VALUE = "|".join(pattern for shape, pattern in _PATTERNS.items() if shape in VALUES)
+_match = re.compile("|".join(f"(?P<{s.name}>{pattern})" for s, pattern in _PATTERNS.items())).match
 
 
 def shape_of(cell: str) -> Shape:
@@ -46,7 +45,8 @@ def shape_of(cell: str) -> Shape:
         return Shape.NUMBER
     if not cell.isascii():
         cell = cell.translate(_PLAIN_TWINS)
-    return next((shape for matches, shape in _PATTERNS if matches(cell)), Shape.TEXT)
+    found = _match(cell)
+    return Shape[str(found.lastgroup)] if found else Shape.TEXT
 
 
 def is_value(cell: str) -> bool:

@@ -1,7 +1,6 @@
 """Text, pasted or in a file, as a grid."""
 
 import re
-from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -13,7 +12,8 @@ from webapp.tables.bounds import SPARE_LINES, check_size
 from webapp.tables.delimiters import find_delimiter, from_name, name_of, split
 from webapp.tables.grid import HEAD_ROWS, Grid, Request
 from webapp.tables.notations import rewrite
-from webapp.tables.quotes import STRAY, mend_quotes
+from webapp.tables.parser import SPARE_COLUMNS, Parser
+from webapp.tables.quotes import mend_quotes
 from webapp.tables.spaces import aligned_to_tabs, single_spaced
 
 NOT_TABLES = {
@@ -25,7 +25,6 @@ NOT_TABLES = {
     "formatted text": rb"\{\\rtf",
 }
 HEAD_BYTES, FEWEST_HEAD_ROWS, LONGEST_HEAD = 2**17, 8, 16 * MB
-SPARE_COLUMNS = 2
 # A spreadsheet that opened a CSV file as one column saves each of its lines in quotes.
 QUOTED_LINES = re.compile(rb'(?=.*\n.*[0-9][,;]-?[0-9])(?:"(?=.*[,;])(?:[^"\n]|"")*+"\s*)++')
 
@@ -38,7 +37,7 @@ def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
         data, told = data[hint.end() :], told or hint[1].decode()
     if told is None and (notation := rewrite(data)):
         return _grid(notation[1], "\t", limits, source=notation[0])
-    if QUOTED_LINES.fullmatch(_head(data)):
+    if data.startswith(b'"') and QUOTED_LINES.fullmatch(_head(data)):
         data = re.sub(rb'(?m)^"|"(?=\r?$)', b"", data).replace(b'""', b'"')
     delimiter = find_delimiter(_head(data)) if told is None else from_name(told)
     source = f"{name_of(delimiter)}-separated text"
@@ -55,7 +54,7 @@ def _as_utf8(raw: bytes) -> bytes:
             raise not_a_table(f"This is {kind}, not a table.")
     decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if re.search("[\x00-\x08\x0e-\x19]", text[:2000]):
+    if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:1000])) > 1 + len(opening) / 100:
         raise not_a_table("This file is neither text nor a workbook, so no table can be read.")
     return decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
 
@@ -86,12 +85,14 @@ def _count_lines(data: bytes) -> int:
 def _head(data: bytes) -> bytes:
     """The first lines past any opening comments: many short ones, or a few long ones."""
     opening = re.match(rb"(?:(?:#.*|[\r\t ,;]*)\n){0,5000}", data)
-    end = start = opening.end() if opening else 0
-    for lines in range(HEAD_ROWS):
-        if end - start > HEAD_BYTES and lines >= FEWEST_HEAD_ROWS:
-            break
-        end = data.find(b"\n", end) + 1 or len(data)
-    return data[: min(end, LONGEST_HEAD)]
+    start = opening.end() if opening else 0
+    for count, size in ((HEAD_ROWS, HEAD_BYTES), (FEWEST_HEAD_ROWS, LONGEST_HEAD)):
+        *lines, rest = data[start : start + size].split(b"\n", count)
+        if len(lines) < count and start + size >= len(data):
+            return data
+        if len(lines) >= FEWEST_HEAD_ROWS:
+            return data[: min(start + size, len(data)) - len(rest)]
+    return data[: start + LONGEST_HEAD]
 
 
 def _grid(
@@ -113,9 +114,12 @@ def _grid(
     check_size(1, max(map(len, rows), default=0) - SPARE_COLUMNS, limits)
 
     def load(request: Request) -> pl.DataFrame:
-        check_size((lines or _count_lines(data)) - SPARE_LINES, len(request.types) - 1, limits)
+        most_rows = lines or _count_lines(data)
+        check_size(most_rows - SPARE_LINES, len(request.types) - 1, limits)
         skip = numbered[request.start][0] if request.start < len(rows) else head.count(b"\n") + 1
-        return _parse(data, separator, skip, request, quotes_in_order=mended == head)
+        return Parser(separator, skip, most_rows, request).parse(
+            data, quotes_in_order=mended == head
+        )
 
     quoted_names = _has_quoted_names(mended, separator)
     return Grid(source, rows, load, whole, delimiter, quoted_names)
@@ -130,38 +134,3 @@ def _has_quoted_names(head: bytes, separator: str) -> bool:
     bare = [cell for cell in cells if cell not in (b'"', b"")]
     fits = len(names) == len(cells) or len(names) == len(cells) - 1 > 1
     return set(names) == {b'"'} and fits and bool(bare)
-
-
-def _parse(
-    data: bytes, separator: str, skip: int, request: Request, quotes_in_order: bool
-) -> pl.DataFrame:
-    """Ask the most of the parser first, and less each time that the text proves messier."""
-    if data.startswith((b"x^", b"x\x01", b"x\xda")):  # polars would take these for zlib's
-        data, skip = b"\n" + data, skip + 1
-
-    def attempt(data: bytes, types: list[type[pl.DataType]], ragged: bool) -> pl.DataFrame:
-        return pl.read_csv(
-            data,
-            has_header=False,
-            separator=separator,
-            skip_lines=skip,
-            schema={str(at): dtype for at, dtype in enumerate(types)},
-            decimal_comma=request.decimal_comma and separator != ",",
-            missing_columns="insert",
-            extra_columns="ignore" if ragged else "raise",
-            truncate_ragged_lines=ragged,
-        )
-
-    as_text: list[type[pl.DataType]] = [pl.String] * (len(request.types) + SPARE_COLUMNS)
-    if quotes_in_order:
-        # Told of decimal commas, polars still accepts points, and would misread 1.250.
-        if not (request.decimal_comma and (separator == "," or b"." in data)):
-            with suppress(pl.exceptions.PolarsError):
-                return attempt(data, list(request.types), ragged=False)
-        with suppress(pl.exceptions.PolarsError):
-            return attempt(data, as_text, ragged=True)
-    try:
-        frame = attempt(mend_quotes(data, separator), as_text, ragged=True)
-    except pl.exceptions.PolarsError:
-        raise not_a_table("The quotes in this text do not pair up into cells.") from None
-    return frame.select(pl.all().str.replace_all(STRAY, '"', literal=True))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from webapp.messages import Notice, Remedy
@@ -20,13 +19,11 @@ MOST_COLUMNS = 30
 LARGEST_ROUNDING = 0.05  # of the total
 
 
-def labelled_rows(cells: Sequence[pl.Series]) -> dict[int, str]:
+def labelled_rows(columns: Sequence[Column], rows: int) -> dict[int, str]:
     """Rows with a label such as "Total". Where most rows have one, it is just a word."""
     labels: dict[int, str] = {}
-    for column in [column for column in cells if column.dtype == pl.String][:MOST_COLUMNS]:
-        rows = column.str.contains(LABEL).arg_true()
-        if 0 < len(rows) <= min(MOST_TOTALS, len(column) / 2):
-            labels = dict(zip(rows, column.gather(rows), strict=True)) | labels
+    for column in [column for column in columns if column.has_words][:MOST_COLUMNS]:
+        labels = column.find(LABEL, most=min(MOST_TOTALS, rows // 2)) | labels
     return dict(sorted(labels.items()))
 
 

@@ -32,20 +32,18 @@ def _without_interruptions(
     frame: pl.DataFrame, layout: Layout
 ) -> tuple[pl.DataFrame, list[Notice]]:
     """Drop blank rows, comments and repeats of the header."""
-    if any(column.dtype != pl.String and not column.has_nulls() for column in frame[:, :3]):
-        return frame, []
-    first = pl.first().cast(pl.String).str.strip_chars().fill_null("")
     names = layout.names[layout.row_names :]
-    comment = first.str.contains(COMMENT) & ~_holds_values(frame)
-    suspect = first.is_in(["", names[0]]) | first.str.contains(COMMENT)
-    rows = frame.select(suspect).to_series().arg_true()
+    rows = _suspect_rows(frame, layout)
     if rows.is_empty():
         return frame, []
+    first = pl.first().cast(pl.String).str.strip_chars().fill_null("")
+    comment = first.str.contains(COMMENT) & ~_holds_values(frame)
     cells = pl.all().cast(pl.String).str.strip_chars().fill_null("")
-    joined = pl.concat_str(cells, separator="\0").str.strip_chars_end("\0")
-    header = "\0".join(names).rstrip("\0")
+    joined = pl.concat_str(cells.str.strip_suffix(".0"), separator="\0").str.strip_chars_end("\0")
+    header = "\0".join(name.removesuffix(".0") for name in names).rstrip("\0")
+    has_words = any(name and not is_value(name) for name in names)
     found = frame[rows].select(
-        blank=joined == "", comment=comment, header=(joined == header) & (header != "")
+        blank=joined == "", comment=comment, header=(joined == header) & has_words
     )
     notices = [
         Notice("lines_skipped", f"Skipped {counted(times, noun)} within the table.")
@@ -59,6 +57,16 @@ def _without_interruptions(
             notices.append(Notice("second_table", text, prominent=True))
             return without_rows(frame.head(at), dropped.filter(dropped < at)), notices
     return without_rows(frame, dropped), notices
+
+
+def _suspect_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
+    """A quick sieve: a row that interrupts a table has no number where the parser wanted one."""
+    for column, name in zip(frame, layout.names, strict=False):
+        if column.dtype != pl.String and not is_value(name):
+            return column.is_null().arg_true() if column.has_nulls() else pl.Series(dtype=pl.UInt32)
+    first = frame.to_series().cast(pl.String).str.strip_chars().fill_null("")
+    first_name = layout.names[layout.row_names]
+    return (first.is_in(["", first_name]) | first.str.contains(COMMENT)).arg_true()
 
 
 def _starts_another_table(frame: pl.DataFrame, at: int, layout: Layout) -> bool:
@@ -123,9 +131,10 @@ def _without_ragged_cells(
 
     Between spaces an empty cell leaves no trace, so there the same goes for a short row.
     """
-    table, spilled = frame[:, :width], frame.get_columns()[width:]
+    spilled = [frame.to_series(at) for at in range(width, frame.width)]
+    table = frame.drop(column.name for column in spilled) if spilled else frame
     spilled = [column for column in spilled if column.count()]
-    may_be_short = delimiter == " " and table[:, -1].has_nulls()
+    may_be_short = delimiter == " " and table.to_series(-1).has_nulls()
     if not spilled and not may_be_short:
         return table, []
     long = pl.repeat(False, frame.height, eager=True)
@@ -140,7 +149,7 @@ def _without_ragged_cells(
             "Otherwise add the missing column name.",
             field="data",
         )
-    ragged = long | table[:, -1].is_null() if may_be_short else long
+    ragged = long | table.to_series(-1).is_null() if may_be_short else long
     if not ragged.any():
         return table, []
     rows = ragged.arg_true() + 1

@@ -60,7 +60,10 @@ def unpack_parquet(raw: bytes, orders: Facts) -> tuple[Facts, pl.DataFrame | Non
         return facts, None
     frame = (
         table.select(~(cs.nested() | cs.binary()))
-        .with_columns(cs.duration().dt.total_nanoseconds() / 1e9, cs.decimal().cast(pl.String))
+        .with_columns(
+            cs.duration().dt.total_nanoseconds() / 1e9,
+            cs.decimal().cast(pl.String).cast(pl.Float64),
+        )
         .with_columns(cs.numeric().cast(pl.Float64), (~cs.numeric()).cast(pl.String))
         .collect()
     )
