@@ -1,0 +1,264 @@
+"""The working columns Z: the columns of [1 X y], centred and scaled by powers of two.
+
+    Z = [1 X y] · diag(units) · T,    with T unit upper triangular and known exactly.
+
+All the arithmetic is done on Z, which is why results do not depend on units or offsets.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from math import frexp
+from operator import mul
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from webapp.messages import Refusal
+
+from .arrays import Flags, Floats, Ints, unit_scale
+from .blocks import Block, is_sparse, row_slices
+from .centring import INTERCEPT, Hierarchy
+from .doubled import Doubled, exact_sum
+from .matrix import ArrayMatrix, Matrix, Problem, Term
+
+SAMPLED_ROWS = 256
+
+
+class Variable(NamedTuple):
+    """A vector x inside a product enters it as ((x − centre) · scale) ** power."""
+
+    centre: float
+    scale: float
+    power: int
+
+
+Products = dict[int, Sequence[Variable]]
+Number = TypeVar("Number", Floats, Doubled)
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    intercept: bool
+    products: Products  # by term, for those that are not a plain vector
+    shift: Floats  # (intercept + terms + 1,): a working value is (value − shift) · scale
+    scale: Floats
+    units: Floats  # (k + 1,)
+    offsets: Floats  # (k + 1,): shift · scale for each column
+    mixed: Ints  # the rows of T that differ from the identity's
+    mixing: Doubled  # (len(mixed), k + 1): those rows
+
+    @property
+    def sparse(self) -> bool:
+        return is_sparse(len(self.shift), len(self.units))
+
+    def blocks(
+        self, X: Matrix, y: Floats | None = None, weights: Floats | None = None
+    ) -> Iterator[Block]:
+        """The working columns of any rows, times the roots of their weights."""
+        for rows in row_slices(X.shape[0], len(self.shift), len(self.units)):
+            values = _values(X, y, rows, self.intercept, self.products)
+            values -= self.shift
+            values *= self.scale
+            if weights is not None:
+                values *= np.sqrt(weights[rows])[:, None]
+            yield self._block(X, rows, values)
+
+    def exact_blocks(
+        self, X: Matrix, y: Floats, weights: Floats | None
+    ) -> Iterator[tuple[Block, Doubled]]:
+        """Each block with its values in double-double."""
+        for rows in row_slices(X.shape[0], len(self.shift), len(self.units)):
+            values = Doubled.of(_values(X, y, rows, self.intercept, self.products))
+            known: dict[Hashable, list[Doubled]] = {}
+            for index, variables in self.products.items():
+                if factors := _powers(X.terms[index], variables, rows, _exactly_centred, known):
+                    values[:, index + self.intercept] = reduce(mul, factors)
+            values = (values - Doubled.of(self.shift)).scaled(self.scale)
+            if weights is not None:
+                weight = Doubled.of(np.maximum(weights[rows, None], 1e-290))
+                values = values * (weight * weight.inverse_root())
+            block = self._block(X, rows, values.high)
+            values.low[values.high == 0] = 0  # rows that are in none of a term's levels
+            yield block, values
+
+    def times(self, X: Matrix, vector: Floats, y: Floats | None = None) -> Floats:
+        """Z · vector, for a vector (k + 1,) or several (k + 1, m)."""
+        result = np.empty((X.shape[0], *vector.shape[1:]))
+        for block in self.blocks(X, y):
+            result[block.rows] = block.spread() @ vector
+        return result
+
+    def unmixed(self, factor: Floats) -> Floats:
+        """A factor (m, k + 1) of ZᵀZ as one of the Gram matrix of [1 X y]."""
+        if len(self.mixed) == 1 and self.mixed[0] == 0:  # only the first column was subtracted
+            result = factor - np.outer(factor[:, 0], self.mixing.high[0])
+            result[:, 0] = factor[:, 0]
+            return result / self.units
+        T = np.eye(len(self.units))
+        T[self.mixed] = self.mixing.high
+        return solve_triangular(T, factor.T, trans="T", unit_diagonal=True).T / self.units
+
+    def _block(self, X: Matrix, rows: slice, values: Floats) -> Block:
+        leveled = [index for index in self.products if X.terms[index].levels]
+        places = None
+        if len(self.shift) < len(self.units):
+            firsts = np.r_[[0] * self.intercept, X.starts + self.intercept].astype(np.intp)
+            places = np.tile(firsts, (len(values), 1))
+        for index in leveled:
+            within = X.terms[index].places[rows]
+            values[:, index + self.intercept] *= within >= 0
+            if places is not None:
+                places[:, index + self.intercept] += np.maximum(within, 0)
+        return Block(rows, values, places, len(self.units))
+
+
+def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
+    """Centres need not be means, so a sample of the rows will usually do."""
+    X, y, intercept = problem.X, problem.y, problem.intercept
+    step = problem.rows // SAMPLED_ROWS | 1 if sampled else 1
+    indices = [] if isinstance(X, ArrayMatrix) else _product_terms(X)
+    hierarchy = Hierarchy(X.terms if indices else (), intercept)
+    products: Products = {
+        index: _variables(X.terms[index], hierarchy.centrable(index), step) for index in indices
+    }
+
+    terms = len(X.starts) + intercept
+    shiftable = np.full(terms, intercept)
+    shiftable[[0, *(index + intercept for index in indices if X.terms[index].levels)]] = False
+    parts = [slice(0, problem.rows, step)] if sampled else row_slices(problem.rows, terms, terms)
+    shift, scale = _survey((_values(X, y, rows, intercept, products) for rows in parts), shiftable)
+    if intercept:
+        scale[0] = 1.0
+
+    offsets = shift * scale
+    if not products:
+        first_row = Doubled.of(-offsets[None])
+        first_row.high[0, 0] = 1.0
+        return Basis(intercept, {}, shift, scale, scale, offsets, np.zeros(1, np.intp), first_row)
+    units = _units(products, scale, intercept)
+    widths = np.r_[[1] * intercept, np.diff(X.starts), 1].astype(np.intp)
+    multiples: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for slot in np.flatnonzero(shift):
+        multiples[0, slot] -= Fraction(offsets[slot])
+    for index, variables in products.items():
+        slot = index + intercept
+        for lower, multiple in hierarchy.expansion(index, [each.centre for each in variables]):
+            other = 0 if lower == INTERCEPT else lower + intercept
+            multiples[other, slot] += multiple * Fraction(units[slot]) / Fraction(units[other])
+    units, offsets = np.repeat(units, widths), np.repeat(offsets, widths)
+    return Basis(intercept, products, shift, scale, units, offsets, *_mixing(multiples, widths))
+
+
+def _product_terms(X: Matrix) -> list[int]:
+    return [
+        index
+        for index, term in enumerate(X.terms)
+        if term.levels or [power for _, power in term.powers] != [1]
+    ]
+
+
+def _survey(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Floats, Floats]:
+    """A centre (or zero) and a scale for each column. A constant column is its own centre."""
+    part = next(parts)
+    low, high, total, count = part.min(axis=0), part.max(axis=0), part.sum(axis=0), len(part)
+    for part in parts:
+        low, high = np.minimum(low, part.min(axis=0)), np.maximum(high, part.max(axis=0))
+        total, count = total + part.sum(axis=0), count + len(part)
+    centre = np.minimum(np.maximum(total / count, low), high) * centred
+    return centre, unit_scale(np.maximum(high - centre, centre - low))
+
+
+def _variables(term: Term, centrable: Sequence[bool], step: int) -> list[Variable]:
+    surveys = (
+        _survey(iter([np.asarray(values[::step], dtype=float)]), centred)
+        for (values, _), centred in zip(term.powers, centrable, strict=True)
+    )
+    return [
+        Variable(float(centre), float(scale), power)
+        for (centre, scale), (_, power) in zip(surveys, term.powers, strict=True)
+    ]
+
+
+def _units(products: Products, scale: Floats, intercept: bool) -> Floats:
+    """For each term, the power of two by which its leading monomial has been multiplied."""
+    exponents = np.frexp(scale)[1] - 1
+    for index, variables in products.items():
+        exponents[index + intercept] += sum((frexp(v.scale)[1] - 1) * v.power for v in variables)
+    if np.abs(exponents).max() > 1015:
+        raise _out_of_range()
+    return np.ldexp(1.0, exponents)
+
+
+def _values(
+    X: Matrix, y: Floats | None, rows: slice, intercept: bool, products: Products
+) -> Floats:
+    """One value per row for the intercept, each term and y, before shifting and scaling."""
+    count, terms = len(range(*rows.indices(X.shape[0]))), len(X.starts) + intercept
+    # Long rows are quickest copied as they lie; otherwise numpy wants long columns.
+    by_row = isinstance(X, ArrayMatrix) and terms > 32 and X.array.flags.c_contiguous
+    values = np.empty((count, terms), order="C" if by_row else "F")
+    values[:, 0] = 1.0
+    values[:, -1] = 0.0 if y is None else y[rows]
+    if isinstance(X, ArrayMatrix) and not products:
+        values[:, intercept:-1] = X.array[rows]
+        return values
+    known: dict[Hashable, list[Floats]] = {}
+    for index, term in enumerate(X.terms):
+        if index in products:
+            factors = _powers(term, products[index], rows, _centred, known)
+            values[:, index + intercept] = reduce(mul, factors) if factors else 1.0
+        else:
+            values[:, index + intercept] = term.powers[0][0][rows]
+    return values
+
+
+def _powers(
+    term: Term,
+    variables: Sequence[Variable],
+    rows: slice,
+    centred: Callable[[Floats, Variable], Number],
+    known: dict[Hashable, list[Number]],
+) -> list[Number]:
+    """The factors of a product. Each power is made from the one below, which terms share."""
+    factors = []
+    for (values, _), variable in zip(term.powers, variables, strict=True):
+        ladder = known.setdefault((id(values), variable.centre, variable.scale), [])
+        while len(ladder) < variable.power:
+            ladder.append(ladder[-1] * ladder[0] if ladder else centred(values[rows], variable))
+        factors.append(ladder[variable.power - 1])
+    return factors
+
+
+def _centred(values: Floats, variable: Variable) -> Floats:
+    return (values - np.float64(variable.centre)) * variable.scale
+
+
+def _exactly_centred(values: Floats, variable: Variable) -> Doubled:
+    return exact_sum(np.asarray(values, dtype=float), -variable.centre).scaled(variable.scale)
+
+
+def _mixing(multiples: dict[tuple[int, int], Fraction], widths: Ints) -> tuple[Ints, Doubled]:
+    """The rows of T from its entries by term. Terms that mix have the same levels."""
+    starts = np.cumsum(widths) - widths
+    spans = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
+    mixed = np.unique(np.concatenate([spans[0], *(spans[lower] for lower, _ in multiples)]))
+    rows = Doubled.of(np.zeros((len(mixed), widths.sum())))
+    rows.high[np.arange(len(mixed)), mixed] = 1.0
+    for (lower, upper), multiple in multiples.items():
+        if abs(multiple) > 1e140:
+            raise _out_of_range()
+        entries = np.searchsorted(mixed, spans[lower]), spans[upper]
+        rows.high[entries] = float(multiple)
+        rows.low[entries] = float(multiple - Fraction(float(multiple)))
+    return mixed, rows
+
+
+def _out_of_range() -> Refusal:
+    return Refusal(
+        "A power or product of these columns is too large or too small for a computer's numbers. "
+        "Lower the degree, or give the columns in other units."
+    )

@@ -1,0 +1,115 @@
+"""Double-double arrays: about 32 digits from pairs of ordinary floats, on any processor.
+
+Matrix products cut their operands into slices so short that BLAS multiplies and adds them
+without rounding (Ozaki's scheme), which is far quicker than working element by element.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats, unit_scale
+
+
+@dataclass(frozen=True, slots=True)
+class Doubled:
+    """The unevaluated sum high + low, where high is the nearest float."""
+
+    high: Floats
+    low: Floats
+
+    @staticmethod
+    def of(values: Floats) -> "Doubled":
+        return Doubled(values, np.zeros_like(values))
+
+    @property
+    def T(self) -> "Doubled":
+        return Doubled(self.high.T, self.low.T)
+
+    def __getitem__(self, index: Any) -> "Doubled":
+        return Doubled(self.high[index], self.low[index])
+
+    def __setitem__(self, index: Any, value: "Doubled") -> None:
+        self.high[index], self.low[index] = value.high, value.low
+
+    def scaled(self, power_of_two: Floats | float) -> "Doubled":
+        return Doubled(self.high * power_of_two, self.low * power_of_two)
+
+    def __add__(self, other: "Doubled") -> "Doubled":
+        total = exact_sum(self.high, other.high)
+        return _renormalised(total.high, total.low + (self.low + other.low))
+
+    def __sub__(self, other: "Doubled") -> "Doubled":
+        return self + other.scaled(-1.0)
+
+    def __mul__(self, other: "Doubled") -> "Doubled":
+        product = self.high * other.high
+        (a, b), (c, d) = _halves(self.high), _halves(other.high)
+        error = ((a * c - product) + a * d + b * c) + b * d
+        return _renormalised(product, error + (self.high * other.low + self.low * other.high))
+
+    def inverse_root(self) -> "Doubled":
+        """1/√self, by one step of Newton's method from the ordinary answer."""
+        guess = Doubled.of(1 / np.sqrt(self.high))
+        nearly_one = self * guess * guess
+        return _renormalised(guess.high, guess.high * ((1 - nearly_one.high) - nearly_one.low) / 2)
+
+    def __matmul__(self, other: "Doubled") -> "Doubled":
+        (a1, a2, a3), (_, _, a_rest) = _slices(self.T)
+        (b1, b2, b3), (after_b1, after_b2, b_rest) = _slices(other)
+        small = a1.T @ b_rest + a2.T @ after_b2 + a3.T @ after_b1 + a_rest.T @ other.high
+        return _total(a1.T @ b1, a1.T @ b2 + a2.T @ b1, a1.T @ b3 + a2.T @ b2 + a3.T @ b1, small)
+
+    def gram(self, cross: Callable[[Floats, Floats], Floats]) -> "Doubled":
+        """selfᵀ·self at half the cost of `@`, where cross(a, b) is aᵀb in ordinary floats."""
+        (a1, a2, a3), (_, after_a2, rest) = _slices(self)
+        second, third = cross(a1, a2), cross(a1, a3)
+        small = cross(a1, rest) + cross(a2 + after_a2 / 2, after_a2)
+        return _total(
+            cross(a1, a1), second + second.T, third + third.T + cross(a2, a2), small + small.T
+        )
+
+
+def exact_sum(a: Floats, b: Floats | float) -> Doubled:
+    """a + b with its rounding error (Knuth)."""
+    total = a + b
+    part = total - a
+    return Doubled(total, (a - (total - part)) + (b - part))
+
+
+def _renormalised(large: Floats, small: Floats) -> Doubled:
+    total = large + small
+    return Doubled(total, small - (total - large))
+
+
+def _halves(values: Floats) -> tuple[Floats, Floats]:
+    """Two parts of 26 bits each, whose products are exact (Dekker)."""
+    stretched = values * (2.0**27 + 1)
+    high = stretched - (stretched - values)
+    return high, values - high
+
+
+def _slices(columns: Doubled) -> tuple[list[Floats], list[Floats]]:
+    """Three slices of each column, largest first, and what remains after each."""
+    bits = (52 - len(columns.high).bit_length()) // 2  # sums of products then fit in 53 bits
+    rounder = 1.5 * 2.0**52 / unit_scale(np.abs(columns.high).max(axis=0))
+    slices, remainders, rest = [], [], columns.high
+    for _ in range(3):
+        rounder = rounder * 2.0**-bits
+        piece = rest + rounder
+        piece -= rounder
+        rest = rest - piece
+        slices.append(piece)
+        remainders.append(rest + columns.low)
+    # The low words are too large to be left to the inexact products, so the last slice has them.
+    slices[2] += (carried := (columns.low + rounder) - rounder)
+    remainders[2] = rest + (columns.low - carried)
+    return slices, remainders
+
+
+def _total(first: Floats, second: Floats, third: Floats, small: Floats) -> Doubled:
+    upper = exact_sum(first, second)
+    lower = exact_sum(upper.high, third)
+    return exact_sum(lower.high, upper.low + lower.low + small)

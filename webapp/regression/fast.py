@@ -1,0 +1,73 @@
+"""The fast way: a Gram matrix added up in blocks, then Cholesky. It declines when unsafe."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from .arrays import Floats
+from .basis import choose_basis
+from .blocks import Block
+from .factorisation import Factorisation, is_exact, scaled_weights
+from .matrix import Problem
+
+# Rounding errors grow by the largest variance inflation. With many columns the careful way
+# is dear, and a category with a rare baseline is inflated by its nature, so more is allowed.
+SAFE_INFLATION = 1e3
+MANY_COLUMNS, SAFE_INFLATION_OF_MANY = 200, 1e6
+
+
+def gram_matrix(blocks: Iterable[Block], width: int) -> Floats:
+    total = np.zeros((width, width))
+    for block in blocks:
+        total += block.cross(block.values, block.values)
+    return total
+
+
+@np.errstate(all="ignore")  # overflow, gaps and dependent columns all end in None
+def factorise_fast(problem: Problem) -> Factorisation | None:
+    basis = choose_basis(problem, sampled=True)
+    weights, weight_scale = scaled_weights(problem)
+    k = problem.parameters
+    gram = gram_matrix(basis.blocks(problem.X, problem.y, weights), k + 1)
+    squares = gram.diagonal().copy()
+    if not (squares.min() > 1e-200 and squares.max() < 1e200):
+        return None
+
+    # Doubling its last entry keeps the matrix positive definite however close the fit.
+    gram[k, k] *= 2
+    triangle, failed = dpotrf(gram.T, overwrite_a=True)
+    if failed:
+        return None
+    rss = triangle[k, k] ** 2 - squares[k]
+    triangle[k, k] = 1.0
+    directions, _ = dtrtri(triangle)
+    inverse = directions[:k, :k]
+    inflation = (np.einsum("ij,ij->i", inverse, inverse) * squares[:k]).max()
+    if not inflation < (SAFE_INFLATION if k <= MANY_COLUMNS else SAFE_INFLATION_OF_MANY):
+        return None
+
+    if rss < 1e-3 * inflation * squares[k]:
+        # The subtraction has cancelled digits: take the residuals, and refine with them.
+        rss, slope = _residual_sums(basis.blocks(problem.X, problem.y, weights), directions[:, k])
+        missed = slope[:k] @ inverse
+        directions[:k, k] -= inverse @ missed
+        rss -= missed @ missed
+        if is_exact(rss, directions[:, k], basis, np.sqrt(squares)):
+            rss = 0.0
+    triangle[k, k] = np.sqrt(rss)
+    unmixed = directions.copy()
+    unmixed[basis.mixed] = basis.mixing.high @ directions
+    kept = np.arange(k + 1) < k
+    return Factorisation("fast", basis, weight_scale, triangle, kept, directions, unmixed)
+
+
+def _residual_sums(blocks: Iterable[Block], combination: Floats) -> tuple[float, Floats]:
+    """rᵀr and Zᵀr, for r = Z · combination."""
+    rss, slope = 0.0, np.zeros(len(combination))
+    for block in blocks:
+        columns = block.spread()
+        residuals = columns @ combination
+        rss += residuals @ residuals
+        slope += residuals @ columns
+    return rss, slope

@@ -1,0 +1,143 @@
+"""The least-squares optimum."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from .arrays import EPSILON, Floats, length, norms, or_one, ratio, spectral_norm
+from .factorisation import Factorisation
+from .matrix import Matrix, Problem
+from .model import LinearModel
+from .summary import Summary
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(LinearModel, ABC):
+    """Coefficients (k,) are NaN for dependent columns. Indices count the intercept."""
+
+    rank: int
+    way: Literal["fast", "careful", "minimum_norm"]
+
+    @property
+    def underdetermined(self) -> bool:
+        return self.way == "minimum_norm"
+
+    @property
+    def df_resid(self) -> int:
+        return self.problem.rows - self.rank
+
+    @property
+    def sigma(self) -> float:
+        return ratio(self.residual_norm, self.df_resid**0.5)
+
+    @property
+    @abstractmethod
+    def summary(self) -> Summary: ...
+
+    @property
+    @abstractmethod
+    def std_errors(self) -> Floats:
+        """(k,): the classic standard errors."""
+
+    @property
+    @abstractmethod
+    def dependencies(self) -> Mapping[int, tuple[int, ...]]:
+        """For each dependent coefficient, the earlier ones whose columns add up to its own."""
+
+    @property
+    @abstractmethod
+    def condition(self) -> float:
+        """The condition number of the independent columns, each scaled to length 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class TallFit(Fit):
+    """A fit with at least as many rows as coefficients."""
+
+    factors: Factorisation
+
+    @staticmethod
+    def of(problem: Problem, factors: Factorisation) -> "TallFit":
+        kept, units = factors.kept[:-1], factors.basis.units
+        scaled = 0.0 - factors.unmixed_directions[:-1, -1]
+        if factors.triangle[-1, -1] == 0:
+            # In an exact fit, a term that adds less than rounding does is no term at all.
+            sizes = norms(factors.basis.unmixed(factors.triangle) * units)
+            scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * length(factors.triangle[:, -1])] = 0
+        coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
+        return TallFit(problem, coefficients, np.count_nonzero(kept), factors.way, factors)
+
+    def predict(self, X: Matrix) -> Floats:
+        basis = self.factors.basis
+        combination = np.append(-self.factors.directions[:-1, -1], 0.0)
+        return basis.times(X, combination) / basis.scale[-1] + basis.shift[-1]  # type: ignore[no-any-return]
+
+    @cached_property
+    def residuals(self) -> Floats:
+        if self.residual_norm == 0:
+            return np.zeros(self.problem.rows)
+        basis, combination = self.factors.basis, self.factors.directions[:, -1]
+        return basis.times(self.problem.X, combination, self.problem.y) / basis.scale[-1]  # type: ignore[no-any-return]
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.problem.y - self.residuals
+
+    @cached_property
+    def effects(self) -> Floats:
+        """(k + 1,): Qᵀy about the working origin, then √rss."""
+        factors = self.factors
+        return factors.triangle[:, -1] / (factors.basis.scale[-1] * factors.weight_scale)  # type: ignore[no-any-return]
+
+    @cached_property
+    def residual_norm(self) -> float:
+        return float(self.effects[-1])
+
+    @cached_property
+    def total_norm(self) -> float:
+        return length(self.effects[self.problem.intercept :])
+
+    @cached_property
+    def summary(self) -> Summary:
+        factor = self.factors.basis.unmixed(self.factors.triangle) / self.factors.weight_scale
+        return Summary(factor, self.problem.intercept, self.problem.total_weight)
+
+    @cached_property
+    def std_errors(self) -> Floats:
+        factors = self.factors
+        directions = factors.unmixed_directions[:-1]
+        variances = np.einsum("ij,ij,j->i", directions, directions, factors.kept.astype(float))
+        errors = np.sqrt(variances) * (self.sigma * factors.weight_scale) * factors.basis.units[:-1]
+        return np.where(factors.kept[:-1], errors, np.nan)
+
+    @cached_property
+    def inverse_factor(self) -> Floats:
+        """(k, rank): a matrix S with SSᵀ = (XᵀWX)⁻¹, and zeros for dependent coefficients."""
+        factors = self.factors
+        scale = factors.basis.units[:-1, None] * factors.weight_scale
+        return factors.unmixed_directions[:-1, factors.kept] * scale
+
+    @cached_property
+    def dependencies(self) -> Mapping[int, tuple[int, ...]]:
+        dependent = np.flatnonzero(~self.factors.kept[:-1])
+        if not len(dependent):
+            return {}
+        # A column counts by how much it varies, and the intercept by its size.
+        sizes = np.r_[[1.0] * self.problem.intercept, self.summary.spreads[:-1]]
+        sizes *= self.factors.basis.units[:-1]
+        shares = np.abs(self.factors.unmixed_directions[:-1, dependent].T) * sizes
+        return {
+            int(j): tuple(np.flatnonzero(share[:j] > 1e-6 * share[j]).tolist())
+            for j, share in zip(dependent, shares, strict=True)
+        }
+
+    @cached_property
+    def condition(self) -> float:
+        columns = self.summary.design * self.factors.kept[:-1]
+        lengths = or_one(norms(columns))
+        inverse = self.inverse_factor * lengths[:, None]
+        return spectral_norm(columns / lengths) * spectral_norm(inverse)

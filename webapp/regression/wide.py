@@ -1,0 +1,80 @@
+"""More coefficients than rows: the shortest of the many exact answers, the intercept free."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import qr, solve_triangular, svd
+
+from .arrays import Floats, length, norms, or_one
+from .fits import Fit
+from .matrix import Problem
+from .summary import Summary, summarise_rows
+
+NEGLIGIBLE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class WideFit(Fit):
+    rows: Summary
+    singular_values: Floats  # of the standardised columns
+    unexplained: Floats  # (n,): weighted residuals, which only dependent rows can leave
+
+    @property
+    def summary(self) -> Summary:
+        return self.rows
+
+    @property
+    def std_errors(self) -> Floats:
+        return np.full(len(self.coefficients), np.nan)
+
+    @property
+    def dependencies(self) -> Mapping[int, tuple[int, ...]]:
+        return {}
+
+    @property
+    def condition(self) -> float:
+        return float(self.singular_values[0] / self.singular_values[-1])
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.unexplained / self.problem.weighted(np.ones(self.problem.rows))
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.problem.y - self.residuals
+
+
+def minimum_norm(problem: Problem) -> WideFit:
+    summary = summarise_rows(problem)
+    X, y = summary.centred[:, :-1], summary.centred[:, -1]
+    lengths = norms(X)
+
+    # Which rows are independent is judged on standardised columns, so that units play no part.
+    triangle = qr((X / or_one(lengths)).T, mode="raw", overwrite_a=True)[1]
+    left, singular_values, _ = svd(triangle.T, full_matrices=False)
+    rank = min(
+        np.sum(singular_values > NEGLIGIBLE * singular_values[0]), len(y) - problem.intercept
+    )
+    left = left[:, :rank]
+    targets = y @ left
+
+    # With its largest rows first and pivoting, QR is accurate whatever the columns' units.
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    orthonormal, triangle, pivots = qr((left.T @ X)[:, order].T, mode="economic", pivoting=True)
+    slopes = np.zeros(len(lengths))
+    slopes[order] = orthonormal @ solve_triangular(triangle, targets[pivots], trans="T")
+
+    unexplained = y - left @ targets
+    if rank + problem.intercept == len(y) or length(unexplained) <= NEGLIGIBLE * length(y):
+        unexplained = np.zeros(len(y))
+    return WideFit(
+        problem,
+        summary.with_intercept(slopes),
+        int(rank) + problem.intercept,
+        "minimum_norm",
+        summary,
+        singular_values[:rank],
+        unexplained,
+    )
