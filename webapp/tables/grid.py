@@ -8,6 +8,7 @@ import polars as pl
 from webapp.messages import Notice
 
 HEAD_ROWS = 150
+MANY_ROWS = 100_000  # from here on, batches and threads repay what they cost to start
 
 Row = list[str]  # stripped cells; a blank row is an empty list
 

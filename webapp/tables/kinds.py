@@ -1,7 +1,9 @@
 """Judging a column's kind from all of its cells."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import polars as pl
@@ -9,6 +11,7 @@ import polars as pl
 from webapp.tables import dates, numbers
 from webapp.tables.evidence import Evidence, count
 from webapp.tables.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
+from webapp.tables.grid import MANY_ROWS
 from webapp.tables.shapes import ANY_NUMBER, ANY_VALUE, BOOLEAN, Shape, shape_of
 
 Kind = Literal["number", "date", "boolean", "category"]
@@ -29,6 +32,13 @@ class Content:
     unit: str = ""
     moments: Mapping[str, pl.Series] = field(default_factory=dict)  # dates, by order
     words: pl.Series | None = None  # the distinct cells that are not values, if there are any
+
+
+def judge_all(columns: Sequence[pl.Series], missing: Sequence[str]) -> list[Content]:
+    if len(columns[0]) < MANY_ROWS:
+        return [judge(cells, missing) for cells in columns]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # polars lets go of the interpreter
+        return list(pool.map(partial(judge, missing=missing), columns))
 
 
 def judge(cells: pl.Series, missing: Sequence[str]) -> Content:

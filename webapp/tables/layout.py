@@ -96,12 +96,7 @@ def _find_names(grid: Grid, first: int | None, profile: Profile) -> int | None:
     for at in reversed(range(first)):
         if candidates and not head[at]:
             break
-        is_slip = profile.fit(head[at]).values and not _mixes_names(head[at])
-        if (
-            _is_names(head[at], profile)
-            and not is_slip
-            and _could_be_names(grid, at, first, profile)
-        ):
+        if _is_names(head[at], profile) and _could_be_names(grid, at, first, profile):
             candidates.append(at)
     best = max(candidates, key=lambda at: _merit(head, at, profile), default=None)
     complete = best is not None and len(set(head[best]) - {""}) >= profile.value_columns
@@ -130,6 +125,9 @@ def _is_names(row: Row, profile: Profile) -> bool:
 
 
 def _could_be_names(grid: Grid, at: int, first: int, profile: Profile) -> bool:
+    fit = profile.fit(grid.head[at])
+    if fit.values >= fit.words and not _mixes_names(grid.head[at]):
+        return False
     if is_comment(grid.head[at]):
         return at == first - 1 and len(_names(grid, at, profile)) == profile.width
     return grid.delimiter != " " or _fits(_names(grid, at, profile), profile)
@@ -155,6 +153,7 @@ def _merit(head: list[Row], at: int, profile: Profile) -> tuple[int, ...]:
 
 def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
     """Whether a row of numbers is a run of years, or of positions from 0, unlike those below."""
+    below = [other for other in below if other != row]
     columns = [at for at, cell in enumerate(row) if shape_of(cell) == Shape.NUMBER]
     cells = [row[at] for at in columns]
     if not all(cell.isascii() and cell.isdigit() for cell in cells) or not any(below):
@@ -177,7 +176,8 @@ def _annotates(row: Row, profile: Profile) -> bool:
     if _is_rule(row) or set(row) <= {"", "-"}:  # a dash is the unit of what has none
         return True
     fit = profile.fit(row)
-    return not fit.values and fit.words > 0 and (fit.words > 1 or _is_units(row))
+    describes = fit.words > 1 and len(set(row[-fit.words :])) > 1  # unlike "tbd, tbd"
+    return not fit.values and fit.words > 0 and (describes or _is_units(row))
 
 
 def _is_rule(row: Row) -> bool:
@@ -193,7 +193,7 @@ def _names(grid: Grid, at: int, profile: Profile) -> Row:
     names = list(grid.head[at])
     if grid.delimiter == " " and len(names) > profile.width:
         names = re.sub(r"\n(?=[(\[])", " ", "\n".join(names)).split("\n")  # Height (cm)
-    if names[0] == "#" and grid.delimiter == " " and len(names) > profile.width:
+    if names[0].endswith(("#", "%", ":")) and grid.delimiter == " " and len(names) > profile.width:
         return names[1:]
     if re.match("# +(?!of )", names[0]):
         names[0] = names[0][1:].strip()

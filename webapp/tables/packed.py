@@ -8,12 +8,12 @@ import sys
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
 from webapp.messages import Notice, Refusal, Remedy
 from webapp.settings import MB, Limits
+from webapp.tables.archives import unpacked_size
 from webapp.tables.bounds import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
 from webapp.tables.grid import HEAD_ROWS, Grid, Request, as_row
 from webapp.tables.text import not_a_table
@@ -76,9 +76,8 @@ def read_parquet(raw: bytes, limits: Limits) -> tuple[pl.DataFrame, list[Notice]
 
 def _stated_size(raw: bytes) -> int:
     try:
-        with ZipFile(BytesIO(raw)) as archive:
-            return sum(member.file_size for member in archive.infolist())
-    except (BadZipFile, ValueError, NotImplementedError):
+        return unpacked_size(raw)
+    except Exception:  # zipfile and its decompressors have no common base for their errors
         raise _damaged("workbook") from None
 
 

@@ -9,12 +9,11 @@ import numpy as np
 import polars as pl
 
 from webapp.messages import Refusal
-from webapp.tables.grid import Request
+from webapp.tables.grid import MANY_ROWS, Request
 from webapp.tables.quotes import STRAY, has_ditto_marks, mend_quotes
 
 SPARE_COLUMNS = 2
 TYPED_ATTEMPTS = 2
-MANY_ROWS = 100_000
 ZLIB_SIGNATURES = (b"x^", b"x\x01", b"x\xda")
 
 

@@ -14,7 +14,7 @@ from webapp.tables.column import Column
 from webapp.tables.delimiters import name_of
 from webapp.tables.evidence import Convention, Evidence, settle
 from webapp.tables.grid import Grid
-from webapp.tables.kinds import judge
+from webapp.tables.kinds import judge_all
 from webapp.tables.layout import Layout, find_layout
 from webapp.tables.names import default_names, distinct_names
 from webapp.tables.reading import Reading
@@ -103,7 +103,7 @@ def _columns(
     body: dict[str, pl.Series], reading: Reading, known: Evidence
 ) -> tuple[dict[str, Column], Reading]:
     """Type the columns, with the decimal mark and the date order that they show between them."""
-    contents = {name: judge(cells, reading.missing) for name, cells in body.items()}
+    contents = dict(zip(body, judge_all(list(body.values()), reading.missing), strict=True))
     numbers, dates = (
         [each.evidence for each in contents.values() if each.kind == kind and each.evidence.votes]
         for kind in ("number", "date")

@@ -26,7 +26,9 @@ NOT_TABLES = {
 }
 HEAD_BYTES, FEWEST_HEAD_ROWS, LONGEST_HEAD = 2**17, 8, 16 * MB
 # A spreadsheet that opened a CSV file as one column saves each of its lines in quotes.
-QUOTED_LINES = re.compile(rb'(?=.*\n.*[0-9][,;]-?[0-9])(?:"(?=.*[,;])(?:[^"\n]|"")*+"\s*)++')
+QUOTED_LINES = re.compile(
+    rb'(?=.*\n.*[0-9][,;]-?[0-9])(?:"(?=.*[,;])(?:[^"\n]|"")*+" *(?:[\r\n]+|\Z))++'
+)
 
 
 def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
@@ -131,6 +133,6 @@ def _has_quoted_names(head: bytes, separator: str) -> bool:
         return False
     first, second = [*re.sub(rb'(?:"[^"]*")+', b'"', head).split(b"\n", 2), b""][:2]
     names, cells = (line.strip().split(separator.encode()) for line in (first, second))
-    bare = [cell for cell in cells if cell not in (b'"', b"")]
+    has_values = any(re.search(rb"[0-9]|^(NA|TRUE|FALSE)$", cell) for cell in cells)
     fits = len(names) == len(cells) or len(names) == len(cells) - 1 > 1
-    return set(names) == {b'"'} and fits and bool(bare)
+    return set(names) == {b'"'} and fits and has_values

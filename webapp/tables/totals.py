@@ -81,7 +81,11 @@ def _borne_out(labels: dict[int, str], values: NDArray[np.float64]) -> Iterator[
     edges = [0, *labels, len(values)]
     for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
         stated = float(values[row])
-        for start, end in ((0, len(values)), (before, row), (row, after)):
+        spans = [(0, len(values)), (before, row), (row, after)]
+        # "All Saints" and "Mean Girls" could match by chance, so they must end the table.
+        if not re.search(f"(?i){SUM}", labels[row]) and not re.match(PLAINLY_TOTAL, labels[row]):
+            spans = spans[:1] if row in (0, len(values) - 1) else []
+        for start, end in spans:
             total, size = float(sums[end]) - float(sums[start]), int(sizes[end] - sizes[start])
             if size < 2 or not stated:
                 continue

@@ -120,7 +120,10 @@ def _is_note(row: Row, layout: Layout) -> bool:
         return False
     labels = [at for at, usual in enumerate(profile.shapes[:width]) if usual == Shape.TEXT]
     whole = extent(row) == width and all(row[:width]) and fit.misfits < 2
-    labelled = len(labels) > 1 and all(row[at] for at in labels) and not fit.misfits
+    labelled = bool(labels) and all(at < len(row) and row[at] for at in labels) and not fit.misfits
+    if labelled and len(labels) == 1:
+        longest = max(len(other[labels[0]]) for other in profile.sample)
+        labelled = len(row[labels[0]]) <= longest + 2
     return any(map(str.isalpha, "".join(row))) and not whole and not labelled
 
 
