@@ -5,6 +5,18 @@ first if there is one. Whatever is undefined is NaN. docs/methods.md describes t
 """
 
 from .auto import fit, least_squares
+from .descent import Contours, Descent, DescentOptions, Update, descend
+from .diagnostics import (
+    Check,
+    Influence,
+    Normality,
+    breusch_pagan,
+    durbin_watson,
+    influence,
+    normality,
+    reset,
+    vif,
+)
 from .direct import (
     ClosedWorking,
     DirectRun,
@@ -16,6 +28,7 @@ from .direct import (
     solve_direct,
 )
 from .fits import Fit
+from .huber import HuberFit, huber
 from .inference import (
     CoefficientTable,
     Errors,
@@ -31,35 +44,65 @@ from .inference import (
 )
 from .matrix import Levels, Matrix, Problem, Term
 from .model import LinearModel
+from .penalised import PenalisedFit, Penalty, PenaltyPath, penalised, penalty_path
+from .steppers import Method
 from .summary import Summary
+from .validation import Validation, cross_validate
+from .work import Job, work
 
 __all__ = [
+    "Check",
     "ClosedWorking",
     "CoefficientTable",
+    "Contours",
+    "Descent",
+    "DescentOptions",
     "DirectRun",
     "DirectSolver",
     "Errors",
     "Fit",
+    "HuberFit",
+    "Influence",
+    "Job",
     "Levels",
     "LinearModel",
     "Matrix",
+    "Method",
     "ModelStatistics",
     "NormalWorking",
+    "Normality",
+    "PenalisedFit",
+    "Penalty",
+    "PenaltyPath",
     "Prediction",
     "Problem",
     "QRWorking",
     "SVDWorking",
     "Summary",
     "Term",
+    "Update",
+    "Validation",
+    "breusch_pagan",
     "coefficient_table",
     "correct_digits",
+    "cross_validate",
+    "descend",
+    "durbin_watson",
     "f_tail",
     "fit",
+    "huber",
+    "influence",
     "least_squares",
     "model_statistics",
+    "normality",
+    "penalised",
+    "penalty_path",
     "predict",
+    "reset",
     "sequential_squares",
     "solve_direct",
     "standard_errors",
     "standardising_factors",
+    "vif",
+    "work",
 ]

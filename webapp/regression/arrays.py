@@ -12,7 +12,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 def unit_scale(size: Floats | float) -> Floats:
     """The power of two that brings each size into [½, 1). Multiplying by it never rounds."""
-    return np.ldexp(1.0, -np.maximum(np.frexp(size)[1], -1000))  # type: ignore[no-any-return]
+    return np.ldexp(1.0, -np.maximum(np.frexp(size)[1], -1000))
 
 
 def norms(columns: Floats) -> Floats:
@@ -40,7 +40,7 @@ def spectral_norm(matrix: Floats) -> float:
     """The largest singular value: exact for a small matrix, by power iteration for a large one."""
     if min(matrix.shape) <= 200:
         return float(np.linalg.norm(matrix, 2))
-    vector = np.random.default_rng(0).normal(size=matrix.shape[1])
+    vector: Floats = np.random.default_rng(0).standard_normal(matrix.shape[1])
     for _ in range(40):
         image = matrix @ (vector / length(vector))
         vector = (image / length(image)) @ matrix

@@ -142,7 +142,7 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
     units = _units(products, scale, intercept)
     widths = np.r_[[1] * intercept, np.diff(X.starts), 1].astype(np.intp)
     multiples: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
-    for slot in np.flatnonzero(shift):
+    for slot in np.flatnonzero(shift).tolist():
         multiples[0, slot] -= Fraction(offsets[slot])
     for index, variables in products.items():
         slot = index + intercept

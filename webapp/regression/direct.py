@@ -136,7 +136,7 @@ def _qr(fit: Fit) -> tuple[Floats, Working]:
     A, y = _system(fit)
     kept = ~np.isnan(fit.coefficients)
     # Reflecting y along with A yields Qᵀy without forming Q.
-    reflected = np.linalg.qr(np.column_stack([A[:, kept], y]), mode="r")[: fit.rank]
+    reflected = np.asarray(np.linalg.qr(np.column_stack([A[:, kept], y]), mode="r"))[: fit.rank]
     reflected = reflected * np.where(reflected.diagonal() < 0, -1, 1)[:, None] + 0.0
     triangle, rotated = reflected[:, :-1], reflected[:, -1]
     estimates = np.full(len(kept), np.nan)

@@ -68,6 +68,6 @@ def _residual_sums(blocks: Iterable[Block], combination: Floats) -> tuple[float,
     for block in blocks:
         columns = block.spread()
         residuals = columns @ combination
-        rss += residuals @ residuals
+        rss += float(residuals @ residuals)
         slope += residuals @ columns
     return rss, slope

@@ -69,7 +69,7 @@ class TallFit(Fit):
             sizes = norms(factors.basis.unmixed(factors.triangle) * units)
             scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * length(factors.triangle[:, -1])] = 0
         coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
-        return TallFit(problem, coefficients, np.count_nonzero(kept), factors.way, factors)
+        return TallFit(problem, coefficients, int(kept.sum()), factors.way, factors)
 
     def predict(self, X: Matrix) -> Floats:
         basis = self.factors.basis

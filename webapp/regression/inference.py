@@ -1,6 +1,6 @@
 """Standard errors, tests and intervals for a least-squares fit, with the conventions of R's lm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, pi
 from typing import Literal
 
@@ -11,7 +11,7 @@ from .arrays import Floats, length, norms, or_one, ratio
 from .fits import Fit, TallFit
 from .matrix import Matrix
 from .model import LinearModel
-from .orthonormal import leverages, unit_variances, weighted_gram
+from .orthonormal import leverages, rotation, turned_gram, unit_variances
 
 Errors = Literal["classic", "hc0", "hc1", "hc2", "hc3"]
 
@@ -155,4 +155,5 @@ def _sandwich_filling(fit: TallFit, se: Errors) -> Floats:
         # A row of leverage 1 has no residual, and so nothing to say about the variance.
         room = 1 - leverages(fit)
         squares = np.where(room > 0, squares / or_one(room) ** (1 if se == "hc2" else 2), 0.0)
-    return weighted_gram(fit, squares)
+    weights = squares if fit.problem.weights is None else squares * fit.problem.weights
+    return turned_gram(fit.factors.basis, replace(fit.problem, weights=weights), rotation(fit))

@@ -7,9 +7,10 @@ fits accurate. Sparse rows would lose their zeros that way, so their sums are tu
 import numpy as np
 
 from .arrays import Floats
+from .basis import Basis
 from .fast import gram_matrix
 from .fits import TallFit
-from .matrix import Matrix
+from .matrix import Matrix, Problem
 
 
 def rotation(fit: TallFit) -> Floats:
@@ -38,14 +39,12 @@ def leverages(fit: TallFit) -> Floats:
     return np.where(values > 1 - 1e-10, 1.0, values)
 
 
-def weighted_gram(fit: TallFit, factors: Floats) -> Floats:
-    """(rank, rank): Qᵀ · diag(factors) · Q, for factors (n,) that are not negative."""
-    basis, turn, problem = fit.factors.basis, rotation(fit), fit.problem
-    weights = factors if problem.weights is None else factors * problem.weights
-    blocks = basis.blocks(problem.X, weights=weights)
+def turned_gram(basis: Basis, problem: Problem, turn: Floats) -> Floats:
+    """The Gram matrix of some rows' weighted working columns times `turn`."""
+    blocks = basis.blocks(problem.X, problem.y, problem.weights)
     if basis.sparse:
         return turn.T @ gram_matrix(blocks, len(turn)) @ turn
-    total = np.zeros((fit.rank, fit.rank))
+    total = np.zeros((turn.shape[1], turn.shape[1]))
     for block in blocks:
         turned = block.spread() @ turn
         total += turned.T @ turned

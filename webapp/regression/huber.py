@@ -1,0 +1,50 @@
+"""Huber's loss, by iteratively reweighted least squares."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Floats
+from .auto import solve
+from .fits import Fit
+from .matrix import Matrix
+from .model import LinearModel
+
+THRESHOLD = 1.345
+NORMAL_MEDIAN = 0.6745  # the median absolute value of a standard normal
+MOST_ROUNDS = 200
+MOST_VALUES_READ = 1e9  # over all the rounds
+
+
+@dataclass(frozen=True, eq=False)
+class HuberFit(LinearModel):
+    row_weights: Floats  # (n,), in (0, 1]: apart from the problem's own weights
+    scale: float
+    rounds: int
+    converged: bool
+    last_round: Fit
+
+    def predict(self, X: Matrix) -> Floats:
+        return self.last_round.predict(X)
+
+
+def huber(fit: Fit) -> HuberFit:
+    """Start from the least-squares fit. Residuals are judged times the roots of their weights."""
+    problem, row_weights = fit.problem, np.ones(fit.problem.rows)
+    own_weights = 1.0 if problem.weights is None else problem.weights
+    residuals = problem.weighted(fit.residuals)
+    # If most rows lie on one line the scale shrinks for ever, so it is given a floor.
+    floor = 1e-10 * float(np.median(np.abs(problem.weighted(problem.y - np.median(problem.y)))))
+    floor = floor or 1e-12 * float(np.abs(residuals).max())
+    most = np.clip(MOST_VALUES_READ // (problem.rows * len(problem.X.starts)), 20, MOST_ROUNDS)
+    rounds, converged = 0, False
+    while True:
+        sizes = np.abs(residuals)
+        scale = float(np.median(sizes)) / NORMAL_MEDIAN
+        if (converged := converged or scale <= floor) or rounds == most:
+            return HuberFit(problem, fit.coefficients, row_weights, scale, rounds, converged, fit)
+        row_weights = THRESHOLD * scale / np.maximum(sizes, THRESHOLD * scale)
+        fit = solve(replace(problem, weights=own_weights * row_weights), try_fast=True)
+        before, residuals = residuals, problem.weighted(fit.residuals)
+        moved = np.abs(residuals - before) * row_weights
+        rounds, converged = rounds + 1, bool(moved.max() <= max(1e-8 * scale, 1e-4 * floor))

@@ -1,0 +1,113 @@
+"""Ridge, lasso and elastic net: RSS/2n + λ(a‖β‖₁ + (1 − a)‖β‖²/2) on standardised predictors.
+
+Weights are scaled to a mean of 1. Without an intercept, columns are scaled but not centred.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from .arrays import EPSILON, Floats, or_one
+from .fits import Fit
+from .folds import fold_average, fold_rows, pooled, rough_summary
+from .model import LinearModel
+from .quadratic import Quadratic
+from .shrinkage import ridge_path, sparse_path
+from .summary import Summary
+
+Penalty = Literal["ridge", "lasso", "elastic"]
+
+LASSO_SHARE: dict[Penalty, float] = {"ridge": 0.0, "lasso": 1.0, "elastic": 0.5}
+PATH_POINTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class PenalisedFit(LinearModel):
+    penalty: Penalty
+    strength: float  # λ
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPath:
+    lambdas: Floats  # (m,), falling
+    coefficients: Floats  # (m, k), in original units
+    standardised: Floats  # (m, p): slopes per standard deviation of x, in y's units
+    cv_mean: Floats  # (m,): the cross-validated mean squared error
+    cv_error: Floats  # (m,): its standard error
+    folds: int
+
+    @property
+    def best(self) -> float:
+        """The λ with the least cross-validated error."""
+        return float(self.lambdas[np.argmin(self.cv_mean)])
+
+
+@dataclass(frozen=True, eq=False)
+class Standardised:
+    """A summary that has the columns' means, as the problem that the penalty sees."""
+
+    summary: Summary
+    intercept: bool
+
+    @staticmethod
+    def of(fit: Fit) -> "Standardised":
+        problem = fit.problem
+        summary = fit.summary if problem.intercept else rough_summary(problem)
+        return Standardised(summary, problem.intercept)
+
+    @cached_property
+    def scales(self) -> Floats:
+        """(p,): standard deviations; for a constant column its size, or 0 beside an intercept."""
+        sizes, spreads = np.abs(self.summary.means[:-1]), self.summary.spreads[:-1]
+        return np.where(spreads > 2 * EPSILON * sizes, spreads, 0.0 if self.intercept else sizes)
+
+    @cached_property
+    def quadratic(self) -> Quadratic:
+        rows = self.summary.factor[self.intercept :, 1:] / self.summary.total_weight**0.5
+        A = np.asfortranarray(rows[:, :-1] * ((self.scales > 0) / or_one(self.scales)))
+        return Quadratic(A, rows[:, -1].copy())
+
+    def ceiling(self, penalty: Penalty) -> float:
+        """The least λ at which lasso or elastic net leaves no slope."""
+        return float(np.abs(self.quadratic.pull).max(initial=0.0)) / LASSO_SHARE[penalty]
+
+    def path(self, penalty: Penalty, lambdas: Floats) -> Floats:
+        """(m, k): coefficients in original units."""
+        if penalty == "ridge" or not lambdas.any() or not len(self.scales):
+            scaled = ridge_path(self.quadratic, lambdas)
+        else:
+            scaled = sparse_path(self.quadratic, lambdas, LASSO_SHARE[penalty])
+        slopes = scaled * (self.scales > 0) / or_one(self.scales) + 0.0
+        return np.array([*map(self.summary.with_intercept, slopes)]) if self.intercept else slopes
+
+
+def penalised(fit: Fit, penalty: Penalty, strength: float) -> PenalisedFit:
+    """The fit at one λ, from the least-squares fit's summary."""
+    problem = Standardised.of(fit)
+    lambdas = np.array([strength], dtype=float)
+    if penalty != "ridge" and 0 < strength < (ceiling := problem.ceiling(penalty)):
+        # Approaching by halves keeps the active set close to the right one throughout.
+        approach = ceiling / 2.0 ** np.arange(1, 30)
+        lambdas = np.append(approach[approach > strength], strength)
+    return PenalisedFit(fit.problem, problem.path(penalty, lambdas)[-1], penalty, strength)
+
+
+def penalty_path(fit: Fit, penalty: Penalty, seed: int = 0) -> PenaltyPath:
+    """Coefficients and cross-validated error over a range of λ. The rows are read once."""
+    whole, intercept = Standardised.of(fit), fit.problem.intercept
+    if penalty == "ridge":
+        lambdas = np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)
+    else:
+        depth = 1e-2 if fit.underdetermined else 1e-4
+        lambdas = (whole.ceiling(penalty) or 1.0) * np.geomspace(1, depth, PATH_POINTS)
+    folds = [rough_summary(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]
+    sums = np.empty((len(folds), len(lambdas)))
+    for index, fold in enumerate(folds):
+        training = Standardised(pooled(folds[:index] + folds[index + 1 :] or folds), intercept)
+        predicted = training.path(penalty, lambdas) @ fold.design[:, not intercept :].T
+        sums[index] = np.sum((predicted - fold.response) ** 2, axis=1)
+    mean, error = fold_average(sums, np.array([fold.total_weight for fold in folds]))
+    path = whole.path(penalty, lambdas)
+    return PenaltyPath(lambdas, path, path[:, intercept:] * whole.scales, mean, error, len(folds))

@@ -1,0 +1,70 @@
+"""The minimum of ‖Aβ − b‖²/2 + λ(a‖β‖₁ + (1 − a)‖β‖²/2), for columns of about unit length."""
+
+import numpy as np
+
+from .arrays import EPSILON, Floats, length
+from .quadratic import Quadratic
+
+DAMPING = 1e-12  # lets Newton's step through when the active columns are dependent
+
+
+def ridge_path(quadratic: Quadratic, lambdas: Floats) -> Floats:
+    """(len(lambdas), p), all from one decomposition."""
+    A, b = quadratic.A, quadratic.b
+    if lambdas.min() < 1e-6:  # so little penalty no longer hides the Gram matrix's rounding
+        left, values, right = np.linalg.svd(A, full_matrices=False)
+        real = values > EPSILON * max(A.shape) * values.max(initial=0)
+        gains = values[real] / (values[real] ** 2 + lambdas[:, None])
+        return np.asarray((gains * (b @ left[:, real])) @ right[real])
+    values, vectors = np.linalg.eigh(quadratic.gram)
+    along = (b if quadratic.wide else quadratic.pull) @ vectors
+    solutions = (along / (values + lambdas[:, None])) @ vectors.T
+    return np.asarray(solutions @ A if quadratic.wide else solutions)
+
+
+def sparse_path(quadratic: Quadratic, lambdas: Floats, lasso_share: float) -> Floats:
+    """(len(lambdas), p), for falling λ, each solution starting from the one before."""
+    path = np.zeros((len(lambdas) + 1, quadratic.A.shape[1]))
+    for step, penalty in enumerate(lambdas):
+        l1, l2 = penalty * lasso_share, penalty * (1 - lasso_share)
+        path[step + 1] = _active_set(quadratic, l1, l2, path[step].copy())
+    return path[1:]
+
+
+def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats) -> Floats:
+    """With the signs fixed the problem is a linear system, so guess them, solve, and correct.
+
+    Unlike coordinate descent this ends exactly, and correlated columns do not slow it.
+    """
+    tolerance = 1e-13 * length(quadratic.b)
+    damping = (
+        DAMPING * max(1.0, float(np.abs(quadratic.pull).max()) / (length(quadratic.b) or 1)) ** 2
+    )
+    cost = np.inf
+    while True:
+        slope = quadratic.pull - quadratic.times(beta) - l2 * beta
+        signs = np.sign(beta)
+        excess = np.where(signs == 0, np.abs(slope) - l1, 0.0)
+        imbalance = np.abs(slope - l1 * signs)[signs != 0].max(initial=0.0)
+        before, cost = cost, l1 * np.abs(beta).sum() - beta @ (quadratic.pull + slope) / 2
+        if max(excess.max(), imbalance) <= tolerance or cost >= before:
+            return beta
+        entering = np.argsort(-excess, kind="stable")[: 5 + np.count_nonzero(signs) // 8]
+        entering = entering[excess[entering] > tolerance]
+        signs[entering] = np.sign(slope[entering])
+        _settle(quadratic, l2 + damping, beta, signs, slope - l1 * signs)
+
+
+def _settle(quadratic: Quadratic, shift: float, beta: Floats, signs: Floats, slope: Floats) -> None:
+    """Move β to the minimum with these signs, letting go of each that reaches zero on the way."""
+    while len(active := np.flatnonzero(signs)):
+        step = quadratic.solve(active, shift, slope[active])
+        crossing = signs[active] * (beta[active] + step) < 0
+        if not crossing.any():
+            beta[active] += step
+            return
+        shares = -beta[active[crossing]] / step[crossing]
+        leaving = active[crossing][shares <= shares.min()]
+        beta[active] += shares.min() * step
+        slope *= 1 - shares.min()
+        beta[leaving] = signs[leaving] = 0.0

@@ -1,0 +1,67 @@
+"""Rates and step budgets that suit the data. Rates here are for the half mean squared error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, length, norms
+from .landscape import Landscape
+from .steppers import Method, scaled_rows
+
+GENTLE = 0.25  # the share of the remaining way that a default step covers, at most
+
+# A run's length is limited by counted work, never by the clock, so that it always replays.
+# The unit is about a nanosecond.
+RUN_WORK, DEFAULT_STOCHASTIC_WORK = 1.5e9, 3e8
+STEP_OVERHEAD: dict[Method, float] = {
+    "gd": 5e3,
+    "momentum": 7e3,
+    "adam": 16e3,
+    "cg": 14e3,
+    "minibatch": 9e3,
+    "sgd": 9e3,
+}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    default: float = np.nan
+    best: float = np.nan
+    limit: float = np.nan
+    momentum: float = 0.0
+
+
+def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats) -> Tuning:
+    least, greatest = landscape.curvatures
+    if method == "cg":
+        return Tuning()
+    if method == "adam":  # its rate is a distance: how far one step may move a parameter
+        squares = landscape.squares
+        rate = 0.1 * length(squares.A @ start - squares.b) / norms(squares.A).max()
+        return Tuning(float(rate) or 0.1)
+    if method == "momentum":  # Polyak's values, with a margin from the edge of stability
+        root = (1.1 * greatest / least) ** 0.5
+        swing = float(np.clip((root - 1) / (root + 1), 0.7, 0.9995))
+        rate = min((1 - swing) ** 2 / least, 0.95 * (1 + swing) ** 2 / greatest)
+        return Tuning(rate, rate, 2 * (1 + swing**2) / greatest, swing**2)
+    if batch is None:
+        best = 2 / (least + greatest)
+        return Tuning(min(GENTLE / least, best, 1.9 / greatest), best, 2 / greatest)
+    # A batch can be steeper than the whole, by as much as its typical row.
+    n = landscape.fit.problem.rows
+    rows, _ = scaled_rows(landscape, np.arange(0, n, n * len(start) // 2**21 + 1))
+    squares_of_rows = np.einsum("ij,ij->i", rows, rows)
+    steepest = (
+        greatest
+        + float(np.average(squares_of_rows, weights=squares_of_rows / greatest + 1e-300)) / batch
+    )
+    return Tuning(min(GENTLE / least, 0.5 / steepest), 1 / steepest, 2 / steepest)
+
+
+def affordable_steps(landscape: Landscape, method: Method, batch: int | None, work: float) -> int:
+    m, k = landscape.squares.A.shape
+    if batch is None:
+        step = m * k * (1.0 if landscape.squares.wide else 0.5)
+    else:
+        step = batch * (60 + 14 * k) + 0.1 * m * k
+    return max(1, int(work / (STEP_OVERHEAD[method] * (1 + k / 500) + step)))

@@ -1,0 +1,97 @@
+"""Training and cross-validated error of least squares, for nested models in one pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_solve
+
+from webapp.messages import Refusal
+
+from .arrays import Floats, Ints
+from .auto import solve
+from .fits import Fit, TallFit
+from .folds import fold_average, fold_rows
+from .matrix import Problem
+from .orthonormal import rotation, turned_gram
+
+TRACE_OF_RIDGE = 1e-11
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Weighted mean squared errors, (m,): one for each of the models."""
+
+    training: Floats
+    validated: Floats
+    std_error: Floats  # of `validated`
+    folds: int
+
+
+def cross_validate(fit: Fit, sizes: Sequence[int] | None = None, seed: int = 0) -> Validation:
+    """Errors of the models made of X's first `size` columns; by default, of the fit itself.
+
+    For polynomials, fit the highest degree with the columns in order of degree. With more terms
+    than rows only the whole model is validated, and the others are NaN.
+    """
+    problem, p = fit.problem, fit.problem.X.shape[1]
+    counts = np.array([p] if sizes is None else sizes)
+    folds = fold_rows(problem.rows, seed)
+    parts = map(problem.take, folds)
+    weights = np.array(
+        [len(rows) if problem.weights is None else problem.weights[rows].sum() for rows in folds],
+        dtype=float,
+    )
+    if isinstance(fit, TallFit):
+        ranks = np.cumsum(np.r_[0, fit.factors.kept])[counts + problem.intercept]
+        effects = fit.effects[np.r_[fit.factors.kept[:-1], True]]
+        training = np.array([effects[rank:] @ effects[rank:] for rank in ranks])
+        sums = np.array([_held_out(fit, part, ranks) for part in parts])
+    else:
+        whole = np.where(counts == p, 1.0, np.nan)
+        training, sums = (
+            fit.rss * whole,
+            np.outer([_refitted(problem, rows) for rows in folds], whole),
+        )
+    return Validation(training / problem.total_weight, *fold_average(sums, weights), len(folds))
+
+
+def _held_out(fit: TallFit, fold: Problem, ranks: Ints) -> list[float]:
+    """A fold's RSS under each model, when that is fitted to all the other rows.
+
+    In the whole fit's orthonormal columns, the other rows' Gram matrix is the identity less the
+    fold's, and so well conditioned at any degree. It is singular only in directions that the
+    fold alone informs; there, a trace of ridge settles on predicting y's centre.
+    """
+    factors = fit.factors
+    residual = factors.directions[:, -1] / factors.basis.scale[-1] * (fit.rss > 0)
+    gram = turned_gram(factors.basis, fold, np.column_stack([rotation(fit), residual]))
+    others = np.eye(fit.rank) - gram[:-1, :-1]
+    trace = TRACE_OF_RIDGE
+    while (factor := _cholesky(others + trace * np.eye(fit.rank))) is None:
+        trace *= 100  # rounding in Q itself has exceeded it
+    effects = fit.effects[factors.kept]
+    sums = []
+    for rank in ranks:
+        # The model's residuals on all the rows, as a combination of Q and the fit's residuals.
+        errors = np.r_[np.zeros(rank), effects[rank:], 1.0]
+        pull = gram[:rank] @ errors + trace * effects[:rank]
+        errors[:rank] = cho_solve((factor[:rank, :rank], True), pull)
+        sums.append(max(float(errors @ gram @ errors), 0.0))
+    return sums
+
+
+def _cholesky(matrix: Floats) -> Floats | None:
+    try:
+        return np.linalg.cholesky(matrix).astype(float, copy=False)
+    except np.linalg.LinAlgError:
+        return None
+
+
+def _refitted(problem: Problem, rows: Ints) -> float:
+    fold, others = problem.take(rows), problem.take(np.delete(np.arange(problem.rows), rows))
+    try:
+        errors = fold.weighted(fold.y - solve(others, try_fast=True).predict(fold.X))
+    except Refusal:  # nothing varies in the other rows
+        return np.nan
+    return float(errors @ errors)
