@@ -36,6 +36,10 @@ class Entry:
     first: float
     second: float
 
+    @property
+    def pair(self) -> tuple[float, float]:
+        return self.first, self.second
+
 
 ROOMS = select(*(rooms.c[name] for name in Room.__annotations__))
 ENTRIES = select(*(entries.c[name] for name in Entry.__annotations__))
@@ -54,7 +58,9 @@ class Rooms:
         self, *, code: str, owner: str, activity: Activity, x: str, y: str, source: str | None
     ) -> Room | None:
         """None if another room has this code."""
-        room = Room(new_token(), code, owner, activity, "open", x, y, source, result=None, version=0)
+        room = Room(
+            new_token(), code, owner, activity, "open", x, y, source, result=None, version=0
+        )
         statement = (
             self._database.insert(rooms)
             .values(**vars(room), last_number=0, created=time.time())
