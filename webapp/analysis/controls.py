@@ -1,0 +1,97 @@
+"""What the controls offer and show, whether or not the model could be fitted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from webapp.analysis.address import Address
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.formula import Formula
+from webapp.analysis.pickers import PICKERS, offered
+from webapp.analysis.solvers import SOLVERS, Solver
+from webapp.analysis.transforms import TRANSFORMS
+from webapp.tables import Column, Table
+
+MOST_SHAPED = 12
+MOST_LEVELS_OFFERED = 100
+MODEL_OPTIONS = ("formula", "degree", "intercept", "weights", "se", "level", "penalty", "loss")
+RUN_OPTIONS = ("rate", "iterations", "batch", "seed", "start", "scale", "cost")
+
+
+class Shape(NamedTuple):
+    """One column's choice of transform or of baseline."""
+
+    column: str
+    choices: list[tuple[str, str]]
+    chosen: str
+
+
+@dataclass(frozen=True)
+class Controls:
+    table: Table
+    address: Address
+    formula: Formula | None
+    analysis: Analysis | None
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [self.table.columns[name] for name in offered(self.table, self.formula)]
+
+    @property
+    def numeric(self) -> list[tuple[str, str]]:
+        return [(column.name, column.name) for column in self.columns if column.kind != "category"]
+
+    @cached_property
+    def formula_text(self) -> str:
+        return self.formula.text(self.table) if self.formula else ""
+
+    @property
+    def solver(self) -> Solver:
+        return SOLVERS.get(self.address.get("solver"), SOLVERS["auto"])
+
+    @property
+    def solvers(self) -> list[tuple[str, str]]:
+        return [(name, solver.label) for name, solver in SOLVERS.items()]
+
+    @property
+    def unable(self) -> list[str]:
+        return [
+            name for name in SOLVERS if self.analysis and name not in self.analysis.kind.solvers
+        ]
+
+    @property
+    def transforms(self) -> list[Shape]:
+        factors = [self.formula.response, *self.formula.predictors.values()] if self.formula else []
+        functions = [("plain", "as it is"), *((name, name) for name in TRANSFORMS)]
+        return [
+            Shape(
+                factor.column,
+                functions + [("factor", "category")] * bool(place),
+                factor.function or "plain",
+            )
+            for place, factor in enumerate(factors[:MOST_SHAPED])
+            if self.table.columns[factor.column].kind != "category"
+        ]
+
+    @cached_property
+    def baselines(self) -> list[Shape]:
+        categories = self.analysis.design.encoding.categories if self.analysis else {}
+        shapes = []
+        for factor, category in list(categories.items())[:MOST_SHAPED]:
+            first, *others = category.labels
+            chosen = category.labels[category.baseline]
+            labels = dict.fromkeys([*others[:MOST_LEVELS_OFFERED], chosen])
+            choices = [("", first), *((label, label) for label in labels if label != first)]
+            shapes.append(Shape(factor.column, choices, chosen if category.baseline else ""))
+        return shapes
+
+    @property
+    def has_model_options(self) -> bool:
+        return any(name in self.address for name in MODEL_OPTIONS)
+
+    @property
+    def carried(self) -> Address:
+        """What the form has no control for, and so passes on as it is."""
+        shown = (*PICKERS, *MODEL_OPTIONS, *RUN_OPTIONS, "solver", "lambda", "exclude")
+        baselines = dict.fromkeys(f"reference.{shape.column}" for shape in self.baselines)
+        return self.address.without(*shown).changed(baselines)

@@ -1,0 +1,65 @@
+"""Typed cells become a new data set. A stored one never changes."""
+
+import csv
+import io
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+import polars as pl
+
+from webapp.analysis.address import Address
+from webapp.messages import Refusal
+from webapp.tables import Column, Table, read_value
+
+Cells = Mapping[tuple[int, int], str]  # by row number and column index; row 0 holds the names
+
+
+def typed_table(cells: Cells) -> bytes:
+    """Cells typed from nothing. Tabs part them, so that a decimal comma stays one."""
+    rows: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, column), text in sorted(cells.items()):
+        rows[row][column] = text.strip()
+    columns = sorted({c for row, cells in rows.items() if row for c in cells if cells[c]})
+    text = io.StringIO()
+    csv.writer(text, "excel-tab").writerows(
+        [row.get(c, "") for c in columns] for row in rows.values()
+    )
+    return text.getvalue().encode()
+
+
+def edited_table(table: Table, cells: Cells) -> tuple[bytes, list[int]]:
+    """The table with these cells replaced, and the rows that went because they were emptied."""
+    frame = pl.read_csv(table.to_csv(list(table.columns)), has_header=False, infer_schema=False)
+    added = sorted({row for (row, _), text in cells.items() if row > table.rows and text.strip()})
+    places = {row: table.rows + 1 + place for place, row in enumerate(added)}
+    columns = [column.extend_constant(None, len(added)) for column in frame]
+    originals = list(table.columns.values())
+    emptied = set()
+    for (row, index), text in cells.items():
+        if index < len(columns) and (0 < row <= table.rows or row in places):
+            place = places.get(row, row)
+            if columns[index][place] and not text.strip():
+                emptied.add(place)
+            columns[index].scatter(place, _clean(text.strip(), originals[index]))
+    frame = pl.DataFrame(columns)
+    removed = sorted(row for row in emptied if not any(frame.row(row)))
+    kept = frame.filter(~pl.int_range(pl.len()).is_in(removed))
+    return kept.write_csv(include_header=False).encode(), removed
+
+
+def _clean(text: str, column: Column) -> str | None:
+    """A typed 3,5 or 31% joins a column of numbers in the form of its neighbours."""
+    if text and column.kind == "number":
+        with suppress(Refusal):
+            return repr(read_value(text, column)).removesuffix(".0")
+    return text or None
+
+
+def renumbered(address: Address, removed: Sequence[int]) -> Address:
+    """Keeps the same rows left out after others have been removed."""
+    rows = [int(row) for row in re.findall("[0-9]{1,9}", address.get("exclude"))]
+    moved = (str(row - bisect(removed, row)) for row in rows if row not in removed)
+    return address.changed({"exclude": ",".join(moved)})

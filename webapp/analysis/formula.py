@@ -1,0 +1,132 @@
+"""A model's shape: a response, terms that are products of factors, and perhaps an intercept."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from webapp.analysis.address import Changes
+from webapp.tables import Table
+
+PLAIN_NAME = re.compile(r"[^\W\d][\w.]*")
+MOST_SPELLED_OUT = 30  # past this many columns, a formula says "." for them
+
+
+class Factor(NamedTuple):
+    """One column, perhaps inside a function, perhaps raised to a power."""
+
+    column: str
+    function: str | None = None
+    power: int = 1
+
+    def spelled(self, name: str) -> str:
+        inner = f"{self.function}({name})" if self.function else name
+        return inner if self.power == 1 else f"{inner}^{self.power}"
+
+    @property
+    def label(self) -> str:
+        return self.spelled(self.column)
+
+    @property
+    def text(self) -> str:
+        return self.spelled(quoted(self.column))
+
+    def is_category(self, table: Table) -> bool:
+        return self.function == "factor" or table.columns[self.column].kind == "category"
+
+
+Term = tuple[Factor, ...]
+
+
+def quoted(name: str) -> str:
+    return name if PLAIN_NAME.fullmatch(name) else "`" + name.replace("`", "``") + "`"
+
+
+def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """R's order: main effects first, and a term's factors as they first appear; no repeats."""
+    place: dict[Factor, int] = {}
+    ordered = dict.fromkeys(
+        tuple(sorted(dict.fromkeys(term), key=lambda factor: place.setdefault(factor, len(place))))
+        for term in terms
+    )
+    return tuple(sorted(ordered, key=len))
+
+
+def powers_of(factors: Iterable[Factor], degree: int, table: Table) -> list[Term]:
+    """Each factor alone, and each numeric one's powers up to `degree`."""
+    return [
+        (factor._replace(power=power),)
+        for factor in factors
+        for power in range(1, 2 if factor.is_category(table) else degree + 1)
+    ]
+
+
+@dataclass(frozen=True)
+class Formula:
+    response: Factor
+    terms: tuple[Term, ...]
+    intercept: bool = True
+
+    @classmethod
+    def of_columns(
+        cls, y: str, x: Sequence[str], table: Table, degree: int = 1, intercept: bool = True
+    ) -> "Formula":
+        return cls(Factor(y), in_order(powers_of(map(Factor, x), degree, table)), intercept)
+
+    @cached_property
+    def factors(self) -> tuple[Factor, ...]:
+        return tuple(dict.fromkeys(factor for term in self.terms for factor in term))
+
+    @cached_property
+    def predictors(self) -> dict[str, Factor]:
+        """Each column on the right, as it first appears but without a power."""
+        first: dict[str, Factor] = {}
+        for factor in self.factors:
+            first.setdefault(factor.column, factor._replace(power=1))
+        return first
+
+    @cached_property
+    def alone(self) -> set[str]:
+        """The columns that enter through one plain term, with no power or interaction."""
+        uses = Counter(factor.column for term in self.terms for factor in term)
+        singles = (term[0] for term in self.terms if len(term) == 1)
+        return {one.column for one in singles if one.power == uses[one.column] == 1}
+
+    @property
+    def degree(self) -> int:
+        return max((factor.power for factor in self.factors), default=1)
+
+    @property
+    def has_interactions(self) -> bool:
+        return any(len(term) > 1 for term in self.terms)
+
+    def text(self, table: Table) -> str:
+        """What the formula box shows. Reading it back gives this formula."""
+        spelled = [":".join(factor.text for factor in term) for term in self.terms]
+        right = " + ".join(spelled) or "1"
+        if len(self.terms) > MOST_SPELLED_OUT:
+            right = min(right, self._with_dot(table, spelled) or right, key=len)
+        return f"{self.response.text} ~ {right}{'' if self.intercept else ' - 1'}"
+
+    def _with_dot(self, table: Table, spelled: list[str]) -> str | None:
+        others = [name for name in table.columns if name != self.response.column]
+        present = set(self.terms)
+        plain = [(Factor(name),) for name in others if (Factor(name),) in present]
+        if list(self.terms[: len(plain)]) != plain:
+            return None
+        absent = (f" - {quoted(name)}" for name in others if (Factor(name),) not in present)
+        return "." + "".join(absent) + "".join(f" + {text}" for text in spelled[len(plain) :])
+
+    def query(self, table: Table) -> Changes:
+        """The shortest honest address: plain column names where they can say it all."""
+        y, x = self.response.column, list(self.predictors)
+        blank: Changes = dict.fromkeys(("y", "x", "degree", "intercept", "formula"))
+        if 0 < len(x) <= MOST_SPELLED_OUT and self == Formula.of_columns(
+            y, x, table, self.degree, self.intercept
+        ):
+            degree = str(self.degree) if self.degree > 1 else None
+            intercept = None if self.intercept else "0"
+            return {**blank, "y": y, "x": x, "degree": degree, "intercept": intercept}
+        return {**blank, "formula": self.text(table)}

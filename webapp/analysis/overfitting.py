@@ -1,0 +1,146 @@
+"""Error on the rows that were fitted beside error on rows held out, for this model and by degree."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from webapp import regression
+from webapp.analysis.encoding import Encoding
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.formula import Formula, in_order, powers_of
+from webapp.analysis.prose import number
+from webapp.analysis.remedies import RIDGE, refitted
+from webapp.analysis.spec import HUGE
+from webapp.analysis.transforms import Vector, transformed
+from webapp.messages import Remedy
+
+HIGHEST_DEGREE = 10
+DEGREES_WORK = 4e10  # about a second; larger data gets fewer degrees
+NOTABLE_GAP = 1.25
+
+
+@dataclass(frozen=True)
+class Degrees:
+    """Root mean squared errors for degree 1, 2, and so on."""
+
+    training: Vector
+    held_out: Vector
+
+    @property
+    def best(self) -> int:
+        return int(np.argmin(self.held_out)) + 1
+
+
+@dataclass(frozen=True)
+class Overfitting:
+    training: float
+    held_out: float
+    verdict: str
+    remedies: Sequence[Remedy] = ()
+    degrees: Degrees | None = None
+
+
+def overfitting(analysis: Analysis) -> Overfitting:
+    return analysis.remember(("overfitting", analysis.spec.run.seed), lambda: _judge(analysis))
+
+
+def _judge(analysis: Analysis) -> Overfitting:
+    problem = analysis.design.problem
+    training = math.sqrt(analysis.model.rss / problem.total_weight)
+    if analysis.kind_name == "huber":
+        return Overfitting(
+            training,
+            math.nan,
+            "Cross-validation scores squared error, which Huber’s loss does not aim at, so it is not shown.",
+        )
+    if problem.rows < 4:
+        return Overfitting(training, math.nan, "There are too few rows to hold any out.")
+    if not analysis.affords(analysis.path_job or "validation"):
+        return Overfitting(
+            training, math.nan, "Cross-validating this model is past the server’s work limit."
+        )
+    held_out, folds = _held_out(analysis)
+    method = (
+        f"Each of {folds} parts of the rows was predicted by a fit to the others, scaling included."
+    )
+    degrees = _by_degree(analysis) if analysis.kind.inference else None
+    remedies = []
+    if (
+        degrees
+        and degrees.best != analysis.formula.degree
+        and degrees.held_out.min() < 0.98 * held_out
+    ):
+        remedies.append(
+            refitted(analysis, f"Use degree {degrees.best}", _of_degree(analysis, degrees.best))
+        )
+    if held_out > NOTABLE_GAP * training + 1e-9 * analysis.least_squares.summary.spreads[-1]:
+        worse = f"{number(held_out / training, 2)} times as large" if training else "far larger"
+        verdict = (
+            f"The error on new rows is {worse}, so the model has partly learned noise: it overfits."
+        )
+        remedies += [RIDGE] * (not analysis.spec.model.penalty and problem.parameters > 3)
+    else:
+        verdict = (
+            "The two are close, so the model does not overfit."
+            if held_out >= 0
+            else "Some rows cannot be predicted from the others."
+        )
+    return Overfitting(training, held_out, f"{verdict} {method}", remedies, degrees)
+
+
+def _held_out(analysis: Analysis) -> tuple[float, int]:
+    if penalty := analysis.spec.model.penalty:
+        path = regression.penalty_path(
+            analysis.least_squares, penalty, analysis.spec.run.seed, [analysis.strength]
+        )
+        return math.sqrt(path.cv_mean[0]), path.folds
+    found = regression.cross_validate(analysis.least_squares, seed=analysis.spec.run.seed)
+    return math.sqrt(found.validated[0]), found.folds
+
+
+def _of_degree(analysis: Analysis, degree: int) -> Formula:
+    """As the Degree control would make it."""
+    formula = analysis.formula
+    joint = [term for term in formula.terms if len(term) > 1]
+    return replace(
+        formula,
+        terms=in_order([*powers_of(formula.predictors.values(), degree, analysis.table), *joint]),
+    )
+
+
+def _by_degree(analysis: Analysis) -> Degrees | None:
+    """One fit of the highest degree, with its terms in order of degree, holds all the lower ones."""
+    design = analysis.design
+    if not design.numeric or any(
+        factor.power > 1 for term in analysis.formula.terms if len(term) > 1 for factor in term
+    ):
+        return None
+    sizes = [
+        np.abs(
+            transformed(analysis.formula.predictors[name].function, np.array(design.ranges[name]))
+        ).max()
+        for name in design.numeric
+    ]
+    for highest in range(
+        min(max(HIGHEST_DEGREE, analysis.formula.degree), analysis.source.limits.degree), 1, -1
+    ):
+        formula = _of_degree(analysis, highest)
+        terms = tuple(sorted(formula.terms, key=lambda term: max(factor.power for factor in term)))
+        encoding = Encoding(replace(formula, terms=terms), design.encoding.categories)
+        if (
+            max(sizes) > HUGE ** (1 / highest)
+            or sum(encoding.widths) + 2 > 0.8 * design.problem.rows
+        ):
+            continue
+        problem = replace(design.problem, X=encoding.matrix(design.inputs))
+        if regression.work(problem) + regression.work(problem, "validation") <= min(
+            DEGREES_WORK, analysis.source.limits.work
+        ):
+            counts = problem.X.shape[1] - len(design.numeric) * np.arange(highest)[::-1]
+            found = regression.cross_validate(
+                regression.least_squares(problem), counts.tolist(), analysis.spec.run.seed
+            )
+            return Degrees(np.sqrt(found.training), np.sqrt(found.validated))
+    return None

@@ -1,0 +1,202 @@
+"""What the model predicts for new rows, in the response's own units."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from webapp import regression
+from webapp.analysis.columns import find_column
+from webapp.analysis.encoding import Inputs
+from webapp.analysis.fitting import Analysis, require_work
+from webapp.analysis.prose import listed, plain
+from webapp.analysis.spreadsheet import safe_csv
+from webapp.analysis.transforms import Vector, restored
+from webapp.messages import Notice, Refusal, Remedy
+from webapp.tables import Column, Reading, Table, read_table, read_value
+
+FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
+MOST_TYPED = 40
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Point:
+    """One prediction. `modelled` is on the model's scale, such as log(y)."""
+
+    inputs: Mapping[str, float]
+    modelled: Mapping[str, float]
+    values: Mapping[str, float]
+    notices: list[Notice]
+
+
+def predict_rows(analysis: Analysis, inputs: Inputs) -> regression.Prediction:
+    matrix = analysis.design.encoding.matrix(inputs)
+    with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, say
+        return regression.predict(analysis.model, matrix, analysis.spec.model.level)
+
+
+def predict_point(analysis: Analysis) -> Point | None:
+    """The prediction that `at.*` asks for, if it asks for one."""
+    typed, predictors = dict(analysis.spec.view.at), analysis.formula.predictors
+    for name in typed:
+        find_column(name, analysis.table, f"at.{name}")
+    if not typed.keys() & predictors:
+        return None
+    if missing := [name for name in predictors if name not in typed]:
+        raise Refusal(
+            f"To predict, give a value for {listed(missing)} too (at.{missing[0]}).",
+            field=f"at.{missing[0]}",
+            remedies=[Remedy("Clear the values", {f"at.{name}": None for name in typed})],
+        )
+    point = {name: _read(analysis, name, typed[name]) for name in predictors}
+    inputs = {name: np.array([value]) for name, value in point.items()}
+    if not analysis.design.encoding.accepts(inputs).all():
+        terms = listed(
+            [f.label for f in analysis.formula.factors if f.function or f.power > 1], last="or"
+        )
+        message = f"The model is not defined there: {terms or 'a value'} is undefined or too large."
+        raise Refusal(message, field=f"at.{next(iter(predictors))}")
+    modelled = np.concatenate(astuple(predict_rows(analysis, inputs)))
+    values = restored(analysis.formula.response.function, modelled)
+    notices = [
+        Notice(
+            "extrapolation",
+            f"{name} = {typed[name]} is outside the data, which runs from "
+            f"{' to '.join(as_typed(analysis, name, end) for end in analysis.design.ranges[name])}. "
+            "The pattern may not hold there.",
+            prominent=True,
+        )
+        for name, outside in _outside(analysis, inputs).items()
+        if outside.any()
+    ]
+    return Point(
+        point, *(dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values)), notices
+    )
+
+
+def entry_fields(analysis: Analysis) -> list[tuple[str, str, tuple[str, ...]]]:
+    """For the form: each predictor, its value as typed or else a typical one, and its levels."""
+    typed, design = dict(analysis.spec.view.at), analysis.design
+    if len(analysis.formula.predictors) > MOST_TYPED:
+        return []
+    return [
+        (
+            name,
+            typed.get(name) or as_typed(analysis, name, design.typical[name]),
+            category.labels if category and len(category.labels) <= MOST_LISTED else (),
+        )
+        for name in analysis.formula.predictors
+        for category in [design.encoding.category_of(name)]
+    ]
+
+
+def as_typed(analysis: Analysis, name: str, value: float) -> str:
+    """A predictor's value as someone would type it."""
+    if category := analysis.design.encoding.category_of(name):
+        return category.labels[int(np.searchsorted(category.values, value))]
+    column = analysis.table.columns[name]
+    if column.origin:
+        moment = np.datetime64(column.origin, "s") + np.timedelta64(round(value * 86400), "s")
+        return str(moment)[: 10 if np.ptp(analysis.design.ranges[name]) > 10 else None].replace(
+            "T", " "
+        )
+    if column.kind == "boolean":
+        return "TRUE" if value >= 0.5 else "FALSE"
+    low, high = analysis.design.ranges[name]
+    offset = max(abs(low), abs(high)) / (high - low) if high > low else 1
+    return plain(float(plain(value, 4 + max(0, int(np.log10(offset))))))
+
+
+def read_new_rows(analysis: Analysis, raw: bytes) -> Table:
+    """What new rows leave open, such as the order of a date, is read as it was in the data."""
+    new = read_table(raw, Reading(), analysis.source.limits)
+    if not any(column.question for column in new.columns.values()):
+        return new
+    known, found = analysis.table.reading, new.reading
+    settled = replace(
+        found, decimal=found.decimal or known.decimal, dates=found.dates or known.dates
+    )
+    return read_table(raw, settled, analysis.source.limits)
+
+
+def predictions_csv(analysis: Analysis, new: Table) -> bytes:
+    """The new rows as they came, each with its prediction or the reason why it has none."""
+    predictors = list(analysis.formula.predictors)
+    given = list(new.columns) if not new.has_header else predictors
+    if len(given) != len(predictors) or any(name not in new.columns for name in given):
+        raise Refusal(
+            f"The new rows need a header with {listed(predictors, 10)}, or just those columns in "
+            f"that order. They have {listed(new.columns, 10) if new.has_header else len(given)}.",
+            field="text",
+        )
+    inputs = {
+        name: _aligned(new.columns[other], analysis.table.columns[name])
+        for name, other in zip(predictors, given, strict=True)
+    }
+    usable = analysis.design.encoding.accepts(inputs)
+    width = analysis.design.problem.parameters
+    require_work(
+        new.rows * width * (len(analysis.formula.terms) + 100),
+        "Predicting this many rows",
+        analysis.source.limits,
+    )
+    results = np.full((len(FIELDS), new.rows), np.nan)
+    if usable.any():
+        modelled = predict_rows(analysis, {name: values[usable] for name, values in inputs.items()})
+        results[:, usable] = restored(
+            analysis.formula.response.function, np.array(astuple(modelled))
+        )
+    outside = np.logical_or.reduce([np.zeros(new.rows, bool), *_outside(analysis, inputs).values()])
+    notes = pl.Series(
+        [None, "outside the data's range", "a gap, an unknown level or an undefined term"]
+    )
+    every = pl.int_range(new.rows, eager=True)
+    names = list(new.columns) if new.has_header else predictors
+    copied = [
+        (name, pl.Series(c.values) if c.kind == "number" and not c.question else c.as_text(every))
+        for name, c in zip(names, new.columns.values(), strict=True)
+    ]
+    predicted = list(zip(FIELDS, map(pl.Series, results), strict=True))
+    shown = predicted if analysis.kind.inference else predicted[:1]
+    return safe_csv([*copied, *shown, ("note", notes.gather(np.where(usable, outside, 2)))])
+
+
+def _read(analysis: Analysis, name: str, text: str) -> float:
+    category, column = analysis.design.encoding.category_of(name), analysis.table.columns[name]
+    if category and text.strip() in category.labels:
+        return float(category.values[category.labels.index(text.strip())])
+    value = np.nan if column.kind == "category" else read_value(text, column)
+    if category and value not in category.values:
+        message = f"{name} has no level “{text[:60]}”. Its levels are {listed(category.labels, 8)}."
+        raise Refusal(message, field=f"at.{name}")
+    return value
+
+
+def _aligned(new: Column, known: Column) -> Vector:
+    """A new column's values on the scale of the column that was fitted."""
+    if new.question:
+        message = f"{new.question.message} Write dates as 2026-03-31, and numbers as 1250.5."
+        raise Refusal(message, field="text")
+    if known.kind == "category":
+        codes = {level: code for code, level in enumerate(known.levels)}
+        return np.array([*(codes.get(level, np.nan) for level in new.levels), np.nan], float)[
+            new.codes
+        ]
+    if (new.kind == "date") != (known.kind == "date") or new.kind == "category":
+        message = f"In the new rows, {known.name} must hold {known.kind}s, as it does in the data."
+        raise Refusal(message, field="text")
+    later = (
+        (new.origin - known.origin).total_seconds() / 86400 if new.origin and known.origin else 0
+    )
+    return new.values + later
+
+
+def _outside(analysis: Analysis, inputs: Inputs) -> dict[str, np.ndarray]:
+    ranges = analysis.design.ranges
+    return {
+        name: (inputs[name] < ranges[name][0]) | (inputs[name] > ranges[name][1])
+        for name in analysis.design.numeric
+    }

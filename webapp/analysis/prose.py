@@ -1,0 +1,63 @@
+"""Numbers and lists as a textbook prints them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+UNDEFINED = "—"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def parts(value: float, digits: int = 4) -> tuple[str, int]:
+    """Significant digits without trailing zeros, and a power of ten (0 for everyday sizes)."""
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    power = int(exponent)
+    if -5 < power < max(9, digits):
+        mantissa, power = f"{value + 0.0:.{max(digits - 1 - power, 0)}f}", 0
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa), power
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    mantissa, power = parts(value, digits)
+    if abs(value) >= 1e4 and "." not in mantissa:
+        mantissa = f"{int(mantissa):,}"
+    scale = f"×10{str(power).translate(SUPERSCRIPTS)}" if power else ""
+    return mantissa.replace("-", "−") + scale
+
+
+def plain(value: float, digits: int = 15) -> str:
+    """For an address, a form field or another program."""
+    return f"{value + 0.0:.{digits}g}"
+
+
+def share(value: float) -> str:
+    """A proportion such as R², with enough places that nearly 1 does not read as 1."""
+    if not math.isfinite(value) or abs(value) >= 10:
+        return number(value)
+    places = next((places for places in range(3, 10) if round(value, places) != 1), 3)
+    return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
+
+
+def percent(value: float) -> str:
+    return number(100 * value, 2 if abs(value) < 0.99 else 4) + "%"
+
+
+def p_value(value: float) -> str:
+    return "< 0.0001" if value < 1e-4 else number(value, 2 if value < 0.1 else 3)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
+    every = items if isinstance(items, Sequence) else list(items)
+    words = [str(item) for item in every[:most]]
+    if len(every) > most:
+        words.append(f"{len(every) - most:,} more")
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def row_list(numbers: Sequence[int]) -> str:
+    return f"row{'' if len(numbers) == 1 else 's'} {listed(numbers)}"

@@ -1,0 +1,86 @@
+"""What the coefficients and R² mean for these columns, in sentences that claim no cause."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from webapp.analysis.encoding import Piece
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.prose import listed, number, percent
+
+MOST_SENTENCES = 6
+LOG_BASES = {"log": 1.0, "log10": math.log(10)}  # as natural logarithms
+
+
+def sentences(analysis: Analysis) -> list[str]:
+    effects = islice(effect_sentences(analysis), MOST_SENTENCES)
+    caution = "These are associations in this data. They do not show that one thing causes another."
+    return [*effects, r2_sentence(analysis), caution]
+
+
+def effect_sentences(analysis: Analysis) -> Iterator[str]:
+    simple = analysis.formula.alone
+    for index, pieces in enumerate(analysis.design.encoding.pieces):
+        estimate = analysis.model.coefficients[index]
+        if pieces and pieces[0].factor.column in simple and np.isfinite(estimate) and estimate:
+            yield _effect(analysis, index, pieces[0])
+    if tangled := [name for name in analysis.formula.predictors if name not in simple]:
+        yield (
+            f"The slope for {listed(tangled)} is not the same everywhere, because of powers or "
+            "interactions, so read it from the charts and not from one coefficient."
+        )
+
+
+def r2_sentence(analysis: Analysis) -> str:
+    r2, y = analysis.statistics.r2, analysis.formula.response.label
+    if math.isnan(r2):
+        return f"{y} is the same in every row, so there is no variation to account for."
+    if r2 < 0:
+        return f"In squared error, this fit is further from {y} than a flat line would be."
+    if not analysis.formula.intercept:
+        return (
+            f"The model accounts for {percent(r2)} of the sum of squares of {y} about zero. "
+            "This R² is uncentred, and cannot be compared with that of a model with an intercept."
+        )
+    return f"The model accounts for {percent(r2)} of the variation in {y} in these rows."
+
+
+def _effect(analysis: Analysis, index: int, piece: Piece) -> str:
+    column, function, _ = piece.factor
+    response, table = analysis.formula.response, analysis.coefficients
+    step = math.log(1.01) / LOG_BASES[function] if function in LOG_BASES else 1.0
+    changes = step * np.array([table.estimate[index], table.low[index], table.high[index]])
+    category = analysis.design.encoding.categories.get(piece.factor)
+    others = ", other predictors being equal" if len(analysis.formula.predictors) > 1 else ""
+    if category and not _has_baseline(analysis, piece):
+        return f"Where {column} is {piece.level}, the fit for {response.label} starts from {number(changes[0], 3)}."
+    in_percent = response.function in LOG_BASES
+    if in_percent:
+        changes = np.expm1(np.minimum(changes * LOG_BASES[response.function or ""], 700))
+    spell = (lambda v: number(100 * v, 3) + "%") if in_percent else (lambda v: number(v, 3))
+    y = response.column if in_percent else response.label
+    amount = f"{spell(abs(changes[0]))} {'more' if changes[0] > 0 else 'less'} {y}"
+    low, high = changes[1:] if changes[0] > 0 else -changes[:0:-1]
+    interval = ""
+    if np.isfinite(low) and low < high:
+        level = number(100 * analysis.spec.model.level)
+        doubt = ", so it could be none" if low < 0 else ""
+        interval = f" ({level}% interval {spell(low)} to {spell(high)}{doubt})"
+    if category:
+        baseline = category.labels[category.baseline]
+        subject = f"Compared with {baseline}, {column} {piece.level}"
+    elif function in LOG_BASES:
+        subject = f"1% more {column}"
+    else:
+        kinds = {"date": f"One day later in {column}", "boolean": f"{column} being TRUE"}
+        kind = analysis.table.columns[column].kind if function is None else "number"
+        subject = kinds.get(kind, f"One more unit of {piece.label}")
+    return f"{subject} goes with {amount} on average{others}{interval}."
+
+
+def _has_baseline(analysis: Analysis, piece: Piece) -> bool:
+    encoding = analysis.design.encoding
+    kept = encoding.kept[analysis.formula.terms.index((piece.factor,))][piece.factor]
+    return len(kept) < len(encoding.categories[piece.factor].labels)

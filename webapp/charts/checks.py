@@ -1,0 +1,188 @@
+"""The plot that goes with each check."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from webapp.analysis.checks import HIGH_VIF
+from webapp.analysis.diagnostics import diagnostics, influence
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.prose import listed, number
+from webapp.analysis.transforms import Vector
+from webapp.charts.axes import RESIDUAL, predicted_axis
+from webapp.charts.cloud import cloud, points
+from webapp.charts.figure import (
+    Axis,
+    Figure,
+    Trace,
+    compact,
+    figure,
+    line,
+    literal,
+    named,
+    padded,
+    rule,
+)
+
+STANDARDISED = Axis("standardised residual")
+MOST_POINTS = 1500  # five charts share one page
+MOST_BARS = 12
+QUANTILES = 400
+
+
+def check_charts(analysis: Analysis) -> dict[str, Figure]:
+    """By the name of the check. A chart with nothing to show is left out."""
+    model, found = analysis.model, influence(analysis)
+    rows, residuals = analysis.design.rows, analysis.design.problem.weighted(model.residuals)
+
+    def scatter(
+        name: str,
+        title: str,
+        x: Vector,
+        y: Vector,
+        across: Axis,
+        up: Axis,
+        *more: Trace,
+        **layout: object,
+    ) -> Figure:
+        drawn = cloud(x, y, rows, across, up, MOST_POINTS)
+        axes = {"xaxis": across.layout(), "yaxis": up.layout(), **layout}
+        return figure(
+            name,
+            title,
+            f"{up.title} against {across.title}.",
+            [*drawn.traces, *more],
+            drawn.note,
+            **axes,
+        )
+
+    predicted, zero = predicted_axis(analysis), [rule("y", 0)]
+    charts = {
+        "linearity": scatter(
+            "bend",
+            "Residuals against fitted",
+            model.fitted,
+            residuals,
+            predicted,
+            RESIDUAL,
+            *_trend(model.fitted, residuals),
+            shapes=zero,
+        ),
+        "independence": scatter(
+            "order", "Residuals in order", rows + 1.0, residuals, Axis("row"), RESIDUAL, shapes=zero
+        ),
+    }
+    if np.isfinite(found.standardised).any():
+        spread = np.sqrt(np.abs(found.standardised))
+        charts["variance"] = scatter(
+            "spread",
+            "Scale–location",
+            model.fitted,
+            spread,
+            predicted,
+            Axis("√|standardised residual|"),
+            *_trend(model.fitted, spread),
+        )
+        charts["normality"] = _quantiles(analysis, found.standardised)
+        # A row of leverage 1 has no standardised residual, and it is the one that must be seen.
+        height = np.nan_to_num(found.standardised)
+        reach = max(2.5, 1.15 * float(np.abs(height).max()))
+        charts["influence"] = scatter(
+            "leverage",
+            "Leverage and Cook’s distance",
+            found.leverage,
+            height,
+            Axis("leverage"),
+            STANDARDISED,
+            *_cooks_curves(analysis, found.leverage),
+            shapes=zero,
+            yaxis=STANDARDISED.layout(range=[-reach, reach]),
+        )
+    if np.isfinite(diagnostics(analysis).vif).any():
+        charts["collinearity"] = _inflation(analysis)
+    return charts
+
+
+def _trend(x: Vector, y: Vector) -> list[Trace]:
+    """Means over slices with equal numbers of rows, which guide the eye through the cloud."""
+    step = len(x) // 50_000 + 1
+    x, y = (values[::step][np.isfinite(y[::step])] for values in (x, y))
+    if len(x) < 30:
+        return []
+    slices = np.array_split(np.argsort(x), min(20, int(len(x) ** 0.4)))
+    return [
+        line(
+            *(compact([values[part].mean() for part in slices]) for values in (x, y)), "--accent", 2
+        )
+    ]
+
+
+def _quantiles(analysis: Analysis, standardised: Vector) -> Figure:
+    known = np.flatnonzero(np.isfinite(standardised))
+    order, count = known[np.argsort(standardised[known])], len(known)
+    ranks, note = np.arange(count), ""
+    if count > MOST_POINTS:
+        lower = np.geomspace(1, count / 2, QUANTILES).astype(int) - 1
+        ranks = np.union1d(lower, count - 1 - lower)
+        note = f"{len(ranks)} of {count:,} quantiles, with all of the tails’ ends."
+    offset = 3 / 8 if count <= 10 else 1 / 2  # as in R's qqnorm
+    normal, across = ndtri((ranks + 1 - offset) / (count + 1 - 2 * offset)), Axis("normal quantile")
+    drawn = points(
+        normal, standardised[order[ranks]], analysis.design.rows[order[ranks]], across, STANDARDISED
+    )
+    ends = padded(normal)
+    description = (
+        "Sorted residuals against what normal errors would give; they should follow the line."
+    )
+    return figure(
+        "quantiles",
+        "Q–Q",
+        description,
+        [line(ends, ends, "--accent", 2), drawn],
+        note,
+        xaxis=across.layout(),
+        yaxis=STANDARDISED.layout(),
+    )
+
+
+def _cooks_curves(analysis: Analysis, leverage: Vector) -> list[Trace]:
+    grid = np.linspace(0, min(0.999, 1.1 * leverage.max()), 50)[1:]
+    curves = []
+    for distance, dash in ((0.5, "dot"), (1, "dash")):
+        height = np.sqrt(distance * analysis.least_squares.rank * (1 - grid) / grid)
+        x, y = compact(np.r_[grid, np.nan, grid]), compact(np.r_[height, np.nan, -height])
+        curves.append(line(x, y, "--run", 1.3, dash, **named(f"Cook’s distance {distance}")))
+    return curves
+
+
+def _inflation(analysis: Analysis) -> Figure:
+    vif, names = (
+        diagnostics(analysis).vif,
+        analysis.design.encoding.names[analysis.formula.intercept :],
+    )
+    known = np.flatnonzero(np.isfinite(vif))
+    order = known[np.argsort(-vif[known], kind="stable")][:MOST_BARS]
+    places = list(range(len(order)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": vif[order].tolist(),
+        "y": places,
+        "width": min(0.6, 0.12 * len(order)),
+        "hoverinfo": "x",
+        "marker": {"color": "--accent"},
+    }
+    return figure(
+        "vif",
+        "Variance inflation",
+        listed([f"{names[index]} {number(vif[index], 3)}" for index in order], MOST_BARS),
+        [bars],
+        f"The largest {len(order)} of {len(known):,}." if len(order) < len(known) else "",
+        xaxis=Axis("VIF").layout(range=[0, 1.1 * max(HIGH_VIF + 1, float(vif[order[0]]))]),
+        yaxis={
+            "tickvals": places,
+            "ticktext": [literal(names[index], 20) for index in order],
+            "range": [len(order) - 0.5, -0.5],
+            "showgrid": False,
+        },
+        shapes=[rule("x", HIGH_VIF, color="--run")],
+    )

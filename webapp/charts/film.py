@@ -1,0 +1,57 @@
+"""The frames of a run, packed so that the browser can play them with no further request."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from webapp.analysis.equation import equation
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.prose import number
+from webapp.charts.figure import compact, script_json, significant
+from webapp.regression import Descent
+
+MOST_BASIS_VECTORS = 12
+MOST_TERMS_CAPTIONED = 4
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: int
+    last: tuple[str, str, str]  # the last frame's caption
+    json: str
+
+
+def film(
+    analysis: Analysis,
+    run: Descent,
+    frames: np.ndarray,
+    base: np.ndarray,
+    offsets: np.ndarray,
+    **more: Any,
+) -> Film:
+    """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) each frame's from them."""
+    sizes = np.abs(offsets).max(axis=1, keepdims=True)
+    left, values, right = np.linalg.svd(
+        offsets / np.where(sizes > 0, sizes, 1), full_matrices=False
+    )
+    rank = min(MOST_BASIS_VECTORS, int(np.sum(values > 1e-7 * values[0])))
+    short = run.path.shape[1] <= MOST_TERMS_CAPTIONED
+    captions = [
+        (
+            f"{run.steps[frame]:,}",
+            number(run.cost[frame], 5),
+            equation(analysis.design, run.original_path[frame]).shown if short else "",
+        )
+        for frame in frames
+    ]
+    content = {
+        "steps": run.steps[frames].tolist(),
+        "cost": significant(run.cost[frames]),
+        "captions": captions,
+        "base": compact(base),
+        "basis": np.round(right[:rank], 8).tolist(),
+        "weights": list(map(significant, left[:, :rank] * values[:rank] * sizes)),
+        **more,
+    }
+    return Film(len(frames), captions[-1], script_json(content))

@@ -1,0 +1,105 @@
+"""Charts that explain a model other than least squares: a penalty's path, or Huber's weights."""
+
+import numpy as np
+
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.prose import counted, number
+from webapp.charts.axes import RESIDUAL
+from webapp.charts.cloud import cloud
+from webapp.charts.figure import (
+    SERIES,
+    Axis,
+    Figure,
+    compact,
+    figure,
+    line,
+    literal,
+    named,
+    rule,
+    significant,
+)
+from webapp.charts.fit import band
+
+MOST_PATHS = 40
+STRENGTH = Axis("λ")
+
+
+def model_charts(analysis: Analysis) -> list[Figure]:
+    """The most telling one comes last."""
+    if analysis.kind_name == "huber":
+        return [_huber_weights(analysis)]
+    if analysis.path_job and analysis.affords(analysis.path_job):
+        return [_coefficient_path(analysis), _validation(analysis)]
+    return []
+
+
+def _marks(analysis: Analysis) -> list[dict[str, object]]:
+    return (
+        [rule("x", analysis.strength, f"λ = {number(analysis.strength, 3)}", "--run")]
+        if analysis.strength
+        else []
+    )
+
+
+def _coefficient_path(analysis: Analysis) -> Figure:
+    path, names = (
+        analysis.penalty_path,
+        analysis.design.encoding.names[analysis.formula.intercept :],
+    )
+    order = np.argsort(-np.abs(path.standardised).mean(axis=0), kind="stable")[:MOST_PATHS]
+    x, traces = significant(path.lambdas), []
+    for place, index in enumerate(order):
+        leading = place < len(SERIES) - 2
+        hover = {
+            "hoverinfo": "all",
+            "hovertemplate": f"{literal(names[index])}: %{{y}}<extra></extra>",
+        }
+        style = (SERIES[place], 2) if leading else ("--rule-strong", 1)
+        legend = named(names[index]) if leading else {}
+        traces.append(
+            line(x, compact(path.standardised[:, index]), *style, meta="coefficient", **legend)
+            | hover
+        )
+    return figure(
+        "path",
+        "Coefficient path",
+        f"Each coefficient shrinks towards zero as λ grows; {names[order[0]]} is the largest.",
+        traces,
+        f"The largest {len(order)} of {len(names):,} terms." if len(order) < len(names) else "",
+        xaxis=STRENGTH.layout(type="log", dtick=1),
+        yaxis=Axis("coefficient per standard deviation").layout(),
+        shapes=_marks(analysis),
+    )
+
+
+def _validation(analysis: Analysis) -> Figure:
+    path = analysis.penalty_path
+    x = significant(path.lambdas)
+    return figure(
+        "validation",
+        "Cross-validation",
+        f"The error on rows held out, against λ. It is least at λ = {number(path.best)}.",
+        [
+            *band(x, path.cv_mean - path.cv_error, path.cv_mean + path.cv_error),
+            line(x, significant(path.cv_mean), "--accent", meta="error", hoverinfo="x+y"),
+        ],
+        f"{counted(path.folds, 'fold')}, with one standard error either side.",
+        xaxis=STRENGTH.layout(type="log", dtick=1),
+        yaxis=Axis("MSE, held out").layout(),
+        shapes=_marks(analysis),
+    )
+
+
+def _huber_weights(analysis: Analysis) -> Figure:
+    fit, up = analysis.huber, Axis("weight")
+    drawn = cloud(fit.residuals, fit.row_weights, analysis.design.rows, RESIDUAL, up)
+    reduced = counted(int(np.sum(fit.row_weights < 1)), "row")
+    return figure(
+        "weights",
+        "Huber’s weights",
+        "Each row’s weight against its residual.",
+        drawn.traces,
+        f"Far-off rows count for less: {reduced}. {drawn.note}",
+        xaxis=RESIDUAL.layout(),
+        yaxis=up.layout(range=[-0.06, 1.08]),
+    )
