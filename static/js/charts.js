@@ -32,11 +32,13 @@ async function draw(figure, again = false) {
   const { data, layout } = themed(json);
   const entry = { json };
   drawn.set(plot, entry);
+  plot.ariaBusy = "true";
   entry.Plotly = await load(layout.scene ? "gl3d" : "cartesian");
   if (drawn.get(plot) !== entry || !plot.isConnected) return;
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const fresh = !plot.data;
   await entry.Plotly.react(plot, data, { ...layout, ...size, template: template() }, CONFIG);
+  if (drawn.get(plot) === entry) plot.ariaBusy = null;
   const announce = (name, detail) =>
     plot.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
   if (fresh) {

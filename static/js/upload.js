@@ -33,7 +33,6 @@ function send(file) {
   };
   request.open("POST", form.action);
   request.setRequestHeader("Accept", "application/json");
-  request.setRequestHeader("X-Requested-With", "XMLHttpRequest");
   request.responseType = "json";
   request.send(body);
   form.classList.add("sending");

@@ -24,7 +24,8 @@ HTTP_MESSAGES = {
 
 def respond(error: Exception) -> Response:
     refusal = as_refusal(error)
-    if request.path.startswith("/api/") or request.path.endswith(".json"):
+    asked_for_json = request.accept_mimetypes.best == "application/json"
+    if asked_for_json or request.path.startswith("/api/") or request.path.endswith(".json"):
         response = jsonify(
             error={
                 "message": refusal.message,

@@ -1,0 +1,37 @@
+"""The analysis as JSON."""
+
+import msgspec
+from flask import Blueprint, Response, request
+
+from webapp.analysis.answer import answer
+from webapp.analysis.cache import Cache
+from webapp.analysis.fitting import Analysis, analyse
+from webapp.analysis.source import open_source
+from webapp.analysis.spec import read_spec
+from webapp.settings import MB
+from webapp.views.context import settings, throttle_upload
+from webapp.views.datasets import analysis_of, query, sent_data
+
+blueprint = Blueprint("api", __name__)
+
+
+@blueprint.get("/d/<token>.json")
+def stored(token: str) -> Response:
+    return _as_json(analysis_of(token, query()))
+
+
+@blueprint.post("/api/fit")
+def fit() -> Response:
+    throttle_upload()
+    spec = read_spec(query(), settings().limits)
+    # curl labels a raw body as a form unless it is told otherwise, so only multipart is one.
+    raw = sent_data()[0] if request.mimetype == "multipart/form-data" else request.get_data()
+    scratch = Cache(settings().cache_mb * MB)
+    source = open_source("", lambda: raw, spec.reading, scratch, settings().limits)
+    return _as_json(analyse(source, spec))
+
+
+def _as_json(analysis: Analysis) -> Response:
+    # msgspec writes what is not finite as null, and numpy's scalars need unwrapping.
+    body = msgspec.json.encode(answer(analysis), enc_hook=lambda value: value.tolist())
+    return Response(body, mimetype="application/json")

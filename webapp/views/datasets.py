@@ -1,0 +1,91 @@
+"""Between the store and the analysis: keeping uploads, and opening what was kept."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import cast
+
+import msgspec
+from flask import current_app, request, url_for
+
+from webapp.analysis.address import Address
+from webapp.analysis.cache import Cache
+from webapp.analysis.fitting import Analysis, analyse
+from webapp.analysis.source import Source, open_source, overruled
+from webapp.analysis.spec import read_part, read_spec
+from webapp.messages import Refusal
+from webapp.settings import MB
+from webapp.store.datasets import Dataset
+from webapp.tables import Reading, Table, read_table
+from webapp.views.context import ensure_visitor, settings, store
+
+LONGEST_NAME = 120
+WORTH_A_THREAD = MB
+
+
+def cache() -> Cache:
+    return cast(Cache, current_app.extensions["cache"])
+
+
+def query() -> Address:
+    return Address(request.args.items(multi=True))
+
+
+def link(token: str, address: Address, endpoint: str = "results.page") -> str:
+    return url_for(endpoint, token=token) + str(address).removesuffix("?")
+
+
+def sent_data() -> tuple[bytes, str]:
+    """The form's file or else its pasted text, and a name for it."""
+    file = request.files.get("data")
+    if file is not None and ((raw := file.read()) or file.filename):
+        return raw, file.filename or "Uploaded data"
+    return request.form.get("text", "").encode(errors="replace"), "Pasted data"
+
+
+def keep(raw: bytes, name: str, reading: Reading | None = None) -> Source:
+    """Store a new data set for this browser, if it can be read."""
+    datasets, limits, owner = store().datasets, settings().limits, ensure_visitor()
+    name, reading = name[:LONGEST_NAME], reading or Reading()
+    if len(raw) < WORTH_A_THREAD:
+        table = read_table(raw, reading, limits)
+        token = datasets.add(raw, name, _as_stored(table), owner)
+    else:
+        with ThreadPoolExecutor(1) as pool:
+            storing = pool.submit(datasets.add, raw, name, owner=owner)
+            try:
+                table = read_table(raw, reading, limits)
+            except Exception:
+                datasets.discard(storing.result())
+                raise
+        datasets.settle(token := storing.result(), _as_stored(table))
+    cache().put((token, table.reading), table)
+    return Source(token, table.reading, table, cache(), limits)
+
+
+def _as_stored(table: Table) -> str:
+    return msgspec.json.encode(table.reading).decode()
+
+
+def find_dataset(token: str) -> Dataset:
+    """Always asks the store, so that a deletion on one worker holds on all of them."""
+    if dataset := store().datasets.get(token):
+        return dataset
+    cache().forget(token)
+    message = "There is no data at this link. It may be mistyped, or its maker may have deleted it."
+    raise Refusal(message, status=404)
+
+
+def source_of(dataset: Dataset, address: Address) -> Source:
+    stored = msgspec.json.decode(dataset.reading, type=Reading)
+    reading = overruled(stored, read_part(Reading, address))
+    return open_source(
+        dataset.token,
+        lambda: store().datasets.content(dataset.token),
+        reading,
+        cache(),
+        settings().limits,
+    )
+
+
+def analysis_of(token: str, address: Address) -> Analysis:
+    spec = read_spec(address, settings().limits)
+    return analyse(source_of(find_dataset(token), address), spec)

@@ -1,0 +1,64 @@
+"""Downloads."""
+
+from flask import Blueprint, Response, render_template
+
+from webapp.analysis import scripts
+from webapp.analysis.exports import coefficients_csv, rows_csv
+from webapp.analysis.prediction import predictions_csv, read_new_rows
+from webapp.messages import Refusal
+from webapp.views.context import throttle_upload
+from webapp.views.datasets import analysis_of, query, sent_data
+from webapp.views.results import show
+
+blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
+
+
+@blueprint.get("/coefficients.csv")
+def coefficients(token: str) -> Response:
+    return _download(coefficients_csv(analysis_of(token, query())), "slopewise-coefficients.csv")
+
+
+@blueprint.get("/rows.csv")
+def rows(token: str) -> Response:
+    return _download(rows_csv(analysis_of(token, query())), scripts.ROWS_FILE)
+
+
+@blueprint.get("/fit.py")
+def python(token: str) -> Response:
+    return _script(token, scripts.PYTHON, "fit.py")
+
+
+@blueprint.get("/fit.R")
+def r(token: str) -> Response:
+    return _script(token, scripts.R, "fit.R")
+
+
+@blueprint.post("/predictions.csv")
+def predictions(token: str) -> Response:
+    analysis = analysis_of(token, query())
+    raw, _ = sent_data()
+    try:
+        throttle_upload()
+        content = predictions_csv(analysis, read_new_rows(analysis, raw))
+    except Refusal as refusal:
+        refusal.field = "text"
+        return show(token, query().changed({"view": "predict"}), refusal)
+    return _download(content, "slopewise-predictions.csv")
+
+
+def _script(token: str, language: scripts.Language, name: str) -> Response:
+    analysis = analysis_of(token, query())
+    code = render_template(
+        f"scripts/{name}.jinja",
+        script=scripts.script(analysis, language),
+        rows_file=scripts.ROWS_FILE,
+        analysis=analysis,
+    )
+    return _download(f"{code.strip()}\n".encode(), f"slopewise-{name}")
+
+
+def _download(content: bytes, name: str) -> Response:
+    kind = "text/csv" if name.endswith(".csv") else "text/plain"
+    return Response(
+        content, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"}
+    )

@@ -1,0 +1,86 @@
+"""The start page, and the ways in which a data set comes and goes."""
+
+from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.analysis.address import Address
+from webapp.analysis.examples import EXAMPLES
+from webapp.analysis.fitting import analyse
+from webapp.analysis.solvers import SOLVERS
+from webapp.analysis.source import Source
+from webapp.analysis.spec import read_spec, tidy
+from webapp.messages import Refusal
+from webapp.tables import Reading
+from webapp.views.context import settings, store, throttle_upload, visitor
+from webapp.views.datasets import cache, find_dataset, keep, link, query, sent_data
+
+blueprint = Blueprint("start", __name__)
+
+
+@blueprint.get("/")
+def page(refusal: Refusal | None = None) -> str:
+    try:
+        recent = store().datasets.recent(visitor())
+    except Refusal:
+        recent = []  # the database is down, and the pasted text still has to come back
+    return render_template(
+        "start.html",
+        refusal=refusal,
+        text=request.form.get("text", ""),
+        solver=request.form.get("solver", "auto"),
+        solvers=[(name, solver.label) for name, solver in SOLVERS.items()],
+        examples=EXAMPLES,
+        recent=recent,
+        upload_mb=settings().limits.upload_mb,
+    )
+
+
+@blueprint.post("/data")
+def upload() -> ResponseReturnValue:
+    address = query()
+    if "solver" in request.form:
+        address = address.changed({"solver": request.form["solver"]})
+    scripted = request.accept_mimetypes.best == "application/json"
+    try:
+        throttle_upload()
+        reading = read_spec(address, settings().limits).reading
+        raw, name = sent_data()
+        source = (
+            keep_typed(raw, name, reading) if request.form.get("text") else keep(raw, name, reading)
+        )
+    except Refusal as refusal:
+        if scripted:
+            raise
+        return page(refusal), refusal.status
+    location = link(source.token, tidy(address))
+    return jsonify(location=location) if scripted else redirect(location, 303)
+
+
+def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> Source:
+    """As `keep`, but text that only retyping can mend is refused while it is still in its box."""
+    source = keep(raw, name, reading)
+    try:
+        analyse(source, read_spec(Address(), source.limits))
+    except Refusal as refusal:
+        no_other_choice = len(source.table.columns) <= 2 or source.table.rows < 2
+        if not refusal.remedies and (no_other_choice or refusal.field == "data"):
+            store().datasets.discard(source.token)
+            cache().forget(source.token)
+            raise
+    return source
+
+
+@blueprint.post("/examples")
+def example() -> ResponseReturnValue:
+    chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
+    throttle_upload()
+    source = keep(chosen.content(), f"{chosen.title} ({chosen.credit})")
+    return redirect(link(source.token, Address().changed(chosen.query)), 303)
+
+
+@blueprint.post("/d/<token>/delete")
+def delete(token: str) -> ResponseReturnValue:
+    if not store().datasets.delete(find_dataset(token).token, visitor()):
+        raise Refusal("Only the browser that stored this data can delete it.", status=403)
+    cache().forget(token)
+    return redirect(url_for("start.page"), 303)

@@ -1,0 +1,179 @@
+"""What each tab of the result page shows. A tab's template has its name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from webapp.analysis.anova import anova
+from webapp.analysis.checks import checks, overall
+from webapp.analysis.compare import comparison
+from webapp.analysis.diagnostics import influence
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.guessing import as_equation, first_guess, guess_rss
+from webapp.analysis.overfitting import overfitting
+from webapp.analysis.prediction import entry_fields, predict_point
+from webapp.analysis.prose import plain
+from webapp.analysis.sheet import sheet
+from webapp.analysis.solvers import ITERATIVE, SOLVERS
+from webapp.analysis.solving import overlays, shown_descent, solution
+from webapp.analysis.source import Source
+from webapp.analysis.spec import View
+from webapp.analysis.steps import worked_steps
+from webapp.analysis.terms import listed_terms
+from webapp.analysis.words import sentences
+from webapp.charts import effects, penalties, play
+from webapp.charts.checks import check_charts
+from webapp.charts.cost import cost_chart
+from webapp.charts.descent import stage
+from webapp.charts.fit import fit_chart, residual_chart
+from webapp.charts.overfitting import degree_chart
+from webapp.charts.slider import rate_slider
+from webapp.charts.steps import baseline_charts
+from webapp.messages import Refusal, Remedy
+from webapp.tables import DELIMITERS
+
+Content = dict[str, Any]
+MOST_DRAGGABLE = 100
+
+
+def content(source: Source, analysis: Analysis | None, view: View) -> Content:
+    if view.view == "data":
+        page = sheet(source.table, analysis.design if analysis else None, view)
+        return {"tab": "data", "sheet": page, "delimiters": [(name, name) for name in DELIMITERS]}
+    if analysis is None:
+        return {}
+    if view.hide and view.view != "guess":
+        return {"tab": "bare", "figure": play.bare_chart(analysis)}
+    return {"tab": view.view, **TABS[view.view](analysis)}
+
+
+def _fit(analysis: Analysis) -> Content:
+    has_plane = effects.has_plane(analysis)
+    first = (
+        effects.plane_chart(analysis)
+        if has_plane and analysis.spec.view.plane
+        else fit_chart(analysis)
+    )
+    about_the_model = penalties.model_charts(analysis)
+    if "gd" in analysis.kind.solvers and analysis.affords("descent"):
+        about_the_model.append(cost_chart(analysis, shown_descent(analysis)))
+    importance = analysis.remember("importance", lambda: effects.importance_chart(analysis))
+    return {
+        **_tables(analysis),
+        "has_plane": has_plane,
+        "figures": [first, residual_chart(analysis), *about_the_model[-1:]],
+        "extras": [*about_the_model[:-1], *filter(None, [importance])],
+        "effects": analysis.remember("effects", lambda: effects.effect_charts(analysis)),
+    }
+
+
+def _tables(analysis: Analysis) -> Content:
+    return {
+        "solved": solution(analysis),
+        "listed_terms": listed_terms(analysis),
+        "sentences": sentences(analysis),
+        "anova": anova(analysis),
+    }
+
+
+def _descent(analysis: Analysis) -> Content:
+    solved, others = shown_descent(analysis), overlays(analysis)
+    staged = stage(analysis, solved, others)
+    return {
+        "solved": solved,
+        "figures": staged.figures,
+        "film": staged.film,
+        "pair": staged.pair,
+        "parameters": staged.parameters,
+        "slider": rate_slider(solved),
+        "overlays": [other.title for other in others],
+        "methods": [
+            (name, SOLVERS[name].label) for name in ITERATIVE if name in analysis.kind.solvers
+        ],
+    }
+
+
+def _checks(analysis: Analysis) -> Content:
+    verdicts = checks(analysis)
+    figures = analysis.remember("check charts", lambda: check_charts(analysis))
+    return {
+        "summary": overall(verdicts),
+        "checks": [(check, figures.get(check.name)) for check in verdicts],
+    }
+
+
+def _predict(analysis: Analysis) -> Content:
+    point, mistake = None, None
+    try:
+        point = predict_point(analysis)
+    except Refusal as refusal:
+        mistake = refusal
+    errors = overfitting(analysis)
+    return {
+        "point": point,
+        "point_mistake": mistake,
+        "fields": entry_fields(analysis),
+        "figure": fit_chart(analysis, point),
+        "errors": errors,
+        "degree_figure": errors.degrees and degree_chart(analysis, errors.degrees),
+    }
+
+
+def _steps(analysis: Analysis) -> Content:
+    steps = worked_steps(analysis)
+    return {**vars(steps), "figures": baseline_charts(analysis, steps.model, steps.tss, steps.rss)}
+
+
+def _compare(analysis: Analysis) -> Content:
+    return dict(vars(comparison(analysis)))
+
+
+def _guess(analysis: Analysis) -> Content:
+    view = analysis.spec.view
+    guess = view.guess or first_guess(analysis)
+    return {
+        "guess": guess,
+        "rss": guess_rss(analysis, guess),
+        "tried": [(as_equation(line), guess_rss(analysis, line)) for line in view.tried],
+        "start": ",".join(map(plain, guess[not analysis.formula.intercept :])),
+        "figure": play.guess_chart(analysis, guess, view.reveal and not view.hide),
+    }
+
+
+def _drag(analysis: Analysis) -> Content:
+    design, model = analysis.design, analysis.spec.model
+    if not analysis.has_plain_axes or len(design.rows) > MOST_DRAGGABLE:
+        raise Refusal(
+            f"Points can be dragged where there are at most {MOST_DRAGGABLE} rows and one predictor, "
+            "with no transform or date.",
+            remedies=[Remedy("Guess the line instead", {"view": "guess"})],
+        )
+    places = [
+        place for place, row in enumerate(design.rows) if row + 1 in {r for r, _, _ in model.move}
+    ]
+    leverage = influence(analysis).leverage if places and analysis.kind.inference else None
+    moved = [
+        (design.rows[i] + 1, None if leverage is None else leverage[i], analysis.model.residuals[i])
+        for i in places
+    ]
+    return {"figure": play.drag_chart(analysis), "moved": moved}
+
+
+def _report(analysis: Analysis) -> Content:
+    found = {**_tables(analysis), "figures": [fit_chart(analysis), residual_chart(analysis)]}
+    with suppress(Refusal):
+        found |= _checks(analysis)
+    return found
+
+
+TABS: dict[str, Callable[[Analysis], Content]] = {
+    "fit": _fit,
+    "descent": _descent,
+    "checks": _checks,
+    "predict": _predict,
+    "steps": _steps,
+    "compare": _compare,
+    "guess": _guess,
+    "drag": _drag,
+    "report": _report,
+}
