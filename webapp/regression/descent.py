@@ -24,7 +24,7 @@ DEFAULT_BATCH = 32
 WORKED_UPDATES = 3
 # How near the fitted values must come to the optimum's, as a share of y's spread. A stochastic
 # run never settles: it aims for the second, and has arrived if it ends within the third.
-TOLERANCE, STOCHASTIC_TOLERANCE, NOISE_FLOOR = 1e-9, 1e-3, 2e-2
+TOLERANCE, STOCHASTIC_TOLERANCE, NOISE_FLOOR = 1e-9, 2e-4, 2e-2
 BLOW_UP = 1e6  # times the cost at the start
 PATIENCE = 2_000  # steps before a run can be said to crawl
 
@@ -68,7 +68,7 @@ class Contours:
 
 @dataclass(frozen=True, eq=False)
 class Descent:
-    """Costs, gradients and rates are those of the chosen cost. Paths hold the first 200 of k."""
+    """Costs, gradients and rates are those of the chosen cost."""
 
     name: Method
     ending: Ending
@@ -83,8 +83,7 @@ class Descent:
     cost: Floats  # (m,)
     excess: Floats  # (m,): cost − minimum, without cancellation
     minimum: float
-    path: Floats  # (m, ≤ k), in the space descended in
-    original_path: Floats  # (m, ≤ k)
+    path: Floats  # (m, k), in the space descended in
     updates: Sequence[Update]  # the first few
     start: Floats  # (k,), in the space descended in
     landscape: Landscape
@@ -97,6 +96,11 @@ class Descent:
     @property
     def space(self) -> Space:
         return self.landscape.space
+
+    @cached_property
+    def original_path(self) -> Floats:
+        """(m, k), in original units."""
+        return self.space.to_original(self.path)
 
     @property
     def condition(self) -> float:
@@ -173,7 +177,6 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         excess=trace.excess * factor,
         minimum=landscape.minimum * factor,
         path=trace.path,
-        original_path=trace.original_path,
         updates=[
             Update(before, slope * factor, after)
             for before, (after, slope) in zip(points, first[:taken], strict=False)
@@ -232,7 +235,7 @@ def _walk(
     give_up_after: int | None,
 ) -> tuple[Trace, Floats, Ending | None]:
     """Take the steps in stretches, since the costs of a whole stretch are one matrix product."""
-    trace, goal = Trace(landscape.space), _goal(landscape, tolerance)
+    trace, goal = Trace(len(theta)), _goal(landscape, tolerance)
     trace.extend(theta[None], landscape.excess(theta[None]))
     if trace.excess[0] <= goal:
         return trace, theta, "converged"

@@ -94,7 +94,9 @@ def penalised(fit: Fit, penalty: Penalty, strength: float) -> PenalisedFit:
     return PenalisedFit(fit.problem, problem.path(penalty, lambdas)[-1], penalty, strength)
 
 
-def penalty_path(fit: Fit, penalty: Penalty, seed: int = 0) -> PenaltyPath:
+def penalty_path(
+    fit: Fit, penalty: Penalty, seed: int = 0, ending_at: float | None = None
+) -> PenaltyPath:
     """Coefficients and cross-validated error over a range of λ. The rows are read once."""
     whole, intercept = Standardised.of(fit), fit.problem.intercept
     if penalty == "ridge":
@@ -102,6 +104,8 @@ def penalty_path(fit: Fit, penalty: Penalty, seed: int = 0) -> PenaltyPath:
     else:
         depth = 1e-2 if fit.underdetermined else 1e-4
         lambdas = (whole.ceiling(penalty) or 1.0) * np.geomspace(1, depth, PATH_POINTS)
+    if ending_at is not None:
+        lambdas = np.append(lambdas[(lambdas > ending_at) & (ending_at > 0)][::4], ending_at)
     folds = [rough_summary(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]
     sums = np.empty((len(folds), len(lambdas)))
     for index, fold in enumerate(folds):
