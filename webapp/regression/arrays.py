@@ -40,7 +40,7 @@ def spectral_norm(matrix: Floats) -> float:
     """The largest singular value: exact for a small matrix, by power iteration for a large one."""
     if min(matrix.shape) <= 200:
         return float(np.linalg.norm(matrix, 2))
-    vector: Floats = np.random.default_rng(0).standard_normal(matrix.shape[1])
+    vector: Floats = np.random.default_rng(0).standard_normal(matrix.shape[1:])
     for _ in range(40):
         image = matrix @ (vector / length(vector))
         vector = (image / length(image)) @ matrix

@@ -97,7 +97,7 @@ class Basis:
         if len(self.mixed) == 1 and self.mixed[0] == 0:  # only the first column was subtracted
             result = factor - np.outer(factor[:, 0], self.mixing.high[0])
             result[:, 0] = factor[:, 0]
-            return result / self.units
+            return np.asarray(result / self.units)
         T = np.eye(len(self.units))
         T[self.mixed] = self.mixing.high
         return solve_triangular(T, factor.T, trans="T", unit_diagonal=True).T / self.units
@@ -190,7 +190,7 @@ def _units(products: Products, scale: Floats, intercept: bool) -> Floats:
         exponents[index + intercept] += sum((frexp(v.scale)[1] - 1) * v.power for v in variables)
     if np.abs(exponents).max() > 1015:
         raise _out_of_range()
-    return np.ldexp(1.0, exponents)
+    return np.asarray(np.ldexp(1.0, exponents))
 
 
 def _values(

@@ -215,7 +215,8 @@ def _steps(
     if batch is None:
         return heavy_ball(start, landscape.gradient, repeat(rate), tuning.momentum)
     # The noise dies away only if the rate does: as 1/step, and to nothing by the end.
-    slowing, end = rate * landscape.curvatures[0] / 3, max(planned, PATIENCE)
+    slowing = min(rate, tuning.default) * landscape.curvatures[0] / 3
+    end = max(planned, PATIENCE)
     rates = (rate * (1 - step / end) / (1 + slowing * step) for step in count())
     return heavy_ball(start, batch_gradient(landscape, batch, seed), rates, 0.0)
 

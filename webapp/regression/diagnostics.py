@@ -49,9 +49,9 @@ class Influence:
 
 
 def influence(fit: Fit) -> Influence:
-    n = fit.problem.rows
     if not isinstance(fit, TallFit):
-        return Influence(*np.full((4, n), np.nan), None)
+        unknown = np.full(fit.problem.rows, np.nan)
+        return Influence(unknown, unknown, unknown, unknown, None)
     leverage, scaled = leverages(fit), _scaled_residuals(fit)
     room = np.where(leverage < 1, 1 - leverage, np.nan)
     standardised = (np.nan if scaled is None else scaled) / np.sqrt(room)

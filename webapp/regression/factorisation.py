@@ -38,7 +38,7 @@ def scaled_weights(problem: Problem) -> tuple[Floats | None, float]:
 
 def rounding_errors(basis: Basis, lengths: Floats) -> Floats:
     """How far rounding the data to floats may have moved working columns of these lengths."""
-    return EPSILON * (lengths + np.abs(basis.offsets) * lengths[0])
+    return EPSILON * (lengths + np.abs(basis.offsets) * float(lengths[0]))
 
 
 def is_exact(rss: float, combination: Floats, basis: Basis, lengths: Floats) -> bool:

@@ -55,7 +55,7 @@ class Landscape:
         misses = thetas - self.optimum
         errors = misses @ self.squares.A.T
         total = np.einsum("ij,ij->i", errors, errors)
-        return np.asarray(total if self.penalty is None else total + misses**2 @ self.penalty) / 2
+        return np.asarray((total if self.penalty is None else total + misses**2 @ self.penalty) / 2)
 
     @cached_property
     def curvatures(self) -> tuple[float, float]:

@@ -18,7 +18,7 @@ class Quadratic:
 
     @cached_property
     def wide(self) -> bool:
-        return self.A.shape[1] > self.A.shape[0]
+        return bool(self.A.shape[1] > self.A.shape[0])
 
     @cached_property
     def gram(self) -> Floats:

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import ElasticNet, Ridge
+
+from benchmarks.exact import polynomial
+from webapp.regression import fit, huber, least_squares, penalised, penalty_path
+from webapp.regression.folds import fold_rows
+
+SHARES = {"ridge": 0, "lasso": 1, "elastic": 0.5}
+
+
+def scikit_learn(X, y, weights, intercept, penalty, strength):
+    centred = X - np.average(X, axis=0, weights=weights)
+    scales = np.sqrt(np.average(centred**2, axis=0, weights=weights))
+    if penalty == "ridge":
+        model = Ridge(strength * weights.sum())
+    else:
+        model = ElasticNet(strength, l1_ratio=SHARES[penalty], tol=1e-13, max_iter=10**6)
+    model.set_params(fit_intercept=intercept).fit(X / scales, y, weights)
+    return np.r_[[model.intercept_] * intercept, model.coef_ / scales]
+
+
+@pytest.mark.parametrize("penalty", SHARES)
+def test_against_scikit_learn(model, penalty):
+    problem = model.problem
+    got = penalised(least_squares(problem), penalty, 0.2).coefficients
+    want = scikit_learn(
+        problem.X.dense(), problem.y, model.weights, problem.intercept, penalty, 0.2
+    )
+    assert_allclose(got, want, rtol=1e-8, atol=1e-10)
+    assert_array_equal(got == 0, want == 0)
+
+
+@pytest.mark.parametrize("penalty", SHARES)
+def test_wide_data(wide, penalty):
+    got = penalised(fit(*wide), penalty, 0.05).coefficients
+    assert_allclose(got, scikit_learn(*wide, np.ones(25), True, penalty, 0.05), atol=1e-9)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    seed=st.integers(0, 999),
+    rows=st.sampled_from([4, 9, 60]),
+    penalty=st.sampled_from(list(SHARES)),
+    strength=st.sampled_from([0, 1e-7, 1e-3, 0.1, 50]),
+)
+def test_optimality_with_correlated_and_dependent_columns(seed, rows, penalty, strength):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, 1)) + 0.01 * random.normal(size=(rows, 8))
+    X = np.column_stack([X, X[:, 0], X[:, 1] - X[:, 2]])
+    y = X[:, 0] + random.normal(size=rows)
+    got = penalised(fit(np.column_stack([X, np.full(rows, 0.1)]), y), penalty, strength)
+    assert got.coefficients[-1] == 0
+    beta, l1 = got.coefficients[1:-1] * X.std(axis=0), strength * SHARES[penalty]
+    slope = got.residuals @ (X / X.std(axis=0)) / rows - (strength - l1) * beta
+    assert_allclose(slope[beta != 0], l1 * np.sign(beta[beta != 0]), atol=1e-9)
+    assert (np.abs(slope) <= l1 + 1e-9).all()
+
+
+@pytest.mark.parametrize("penalty", SHARES)
+def test_cross_validation_scales_inside_each_fold(plane, penalty):
+    problem, w = plane.problem, plane.weights
+    got, X, y = penalty_path(least_squares(problem), penalty, seed=4), problem.X.dense(), problem.y
+    model, errors = (problem.intercept, penalty, got.lambdas[20]), np.empty(len(y))
+    for rows in fold_rows(len(y), 4):
+        others = (np.delete(values, rows, axis=0) for values in (X, y, w))
+        errors[rows] = y[rows] - plane.design[rows] @ scikit_learn(*others, *model)
+    assert_allclose(got.cv_mean[20], np.average(errors**2, weights=w))
+    assert_allclose(got.coefficients[20], scikit_learn(X, y, w, *model))
+
+
+def test_the_lasso_finds_the_columns_that_matter(wide):
+    best = fit(*wide)
+    path = penalty_path(best, "lasso")
+    assert not path.standardised[0].any()
+    assert penalised(best, "lasso", path.best).coefficients[1] > 1
+
+
+def test_huber_against_statsmodels(plane):
+    problem = plane.problem
+    got = huber(least_squares(problem))
+    want = sm.RLM(problem.weighted(problem.y), problem.weighted(plane.design)).fit(tol=1e-12)
+    assert got.converged
+    # statsmodels divides by 0.67449, not 0.6745.
+    assert_allclose(got.coefficients, want.params, rtol=1e-4)
+    assert_allclose(got.row_weights, want.weights, rtol=1e-4)
+
+
+def test_huber_when_all_rows_but_one_are_on_a_line():
+    x = np.arange(20.0)
+    got = huber(least_squares(polynomial(x, 1 + 2 * x + 50 * (x == 7), 1)))
+    assert_allclose(got.coefficients, [1, 2], rtol=1e-7)
+    assert got.row_weights.argmin() == 7
