@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.server import running_server
 from tests.browser.chromium import system_chromium
@@ -11,6 +11,9 @@ AXE = Path(__file__).parent / "vendor" / "axe.min.js"
 REFUSED = re.compile(r"Failed to load resource: the server responded with a status of 4\d\d")
 # Without a graphics card, WebGL needs the software renderer.
 FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
+PATIENCE = 15_000  # milliseconds
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -46,7 +49,7 @@ def new_page(browser, server):
         defaults = {"base_url": server, "viewport": {"width": 1440, "height": 900}}
         context = browser.new_context(**defaults | options)
         contexts.append(context)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE)
         context.on("response", note_response)
         context.on("console", note_message)
         context.on("weberror", lambda error: errors.append((str(error.error), "")))

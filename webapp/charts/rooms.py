@@ -14,13 +14,31 @@ from webapp.analysis.spec import Line
 from webapp.analysis.transforms import Vector
 from webapp.charts.cloud import points
 from webapp.charts.contours import contours, optimum_marker
-from webapp.charts.figure import Axis, Figure, Trace, compact, dots, figure, line, named, padded
+from webapp.charts.figure import (
+    Axis,
+    Figure,
+    Trace,
+    area,
+    compact,
+    dots,
+    figure,
+    line,
+    named,
+    padded,
+)
 from webapp.charts.film import Film, film
 from webapp.charts.fit import band, scatter
 from webapp.regression import Descent
 
 CLASS, CLOSEST = "--series-2", "--series-3"
 MOST_LABELLED = 10
+MOST_SQUARES = 40
+WAITING = {
+    "text": "Waiting for the first row…",
+    "xref": "paper",
+    "yref": "paper",
+    "showarrow": False,
+}
 
 
 def collection(
@@ -51,9 +69,10 @@ def collection(
         "The class’s data",
         f"{up.title} against {across.title}, in {counted(len(rows), 'row')}.",
         [*traces, sent],
-        "" if fit else f"The line appears once two rows differ in {across.title}.",
+        "" if fit or not rows else f"The line appears once two rows differ in {across.title}.",
         xaxis=across.layout(**frames[0]),
         yaxis=up.layout(**frames[1]),
+        annotations=[] if rows else [{**WAITING, "x": 0.5, "y": 0.5}],
     )
 
 
@@ -82,27 +101,33 @@ class Canvas:
         y = [end for pair in self.heights(lines).tolist() for end in (*pair, None)]
         return line([*self.ends.tolist(), None] * (len(y) // 3), y, color, width, **more)
 
-    def crowd(self, lines: Sequence[Line], **more: Any) -> Trace:
+    def crowd(self, lines: Sequence[Line]) -> Trace:
         width, opacity = (1.3, 0.7) if len(lines) <= 12 else (0.8, 0.5 if len(lines) < 80 else 0.3)
-        return self.lines(lines, CLASS, width, meta="guesses", opacity=opacity, **more)
+        return self.lines(lines, CLASS, width, meta="guesses", opacity=opacity)
 
-    def answer(self, **more: Any) -> Trace:
+    def answer(self) -> Trace:
         best = self.analysis.model.coefficients
-        return self.lines(best, "--accent", 2.5, meta="fit", **named("least squares"), **more)
+        return self.lines(best, "--accent", 2.5, meta="fit", **named("least squares"))
 
-    def figure(self, name: str, title: str, description: str, lines: Sequence[Trace]) -> Figure:
+    def figure(
+        self, name: str, title: str, description: str, lines: Sequence[Trace], note: str = ""
+    ) -> Figure:
         drawn, across, up = scatter(self.analysis, self.across)
         y_range = padded(
             self.analysis.design.ranges[self.analysis.formula.response.column], share=0.2
         )
+        # Only a chart that shows the answer has a legend, so its place gives nothing away.
+        falls = any("name" in each for each in lines) and self.analysis.model.coefficients[1] < 0
+        corner = {"x": 1, "xanchor": "right"} if falls else {"x": 0.01}
         return figure(
             name,
             title,
             description,
             [*drawn.traces, *lines],
-            drawn.note,
-            xaxis=across.layout(range=self.ends.tolist()),
-            yaxis=up.layout(range=y_range),
+            drawn.note or note,
+            legend={"orientation": "v", "yanchor": "top", **corner},
+            xaxis=across.layout(range=self.ends.tolist(), fixedrange=True),
+            yaxis=up.layout(range=y_range, fixedrange=True),
         )
 
 
@@ -110,6 +135,17 @@ def lines_so_far(analysis: Analysis, lines: Sequence[Line]) -> Figure:
     canvas = Canvas(analysis)
     description = f"The points, and {counted(len(lines), 'line')} from the class."
     return canvas.figure("lines", "The class’s lines", description, [canvas.crowd(lines)])
+
+
+def own_line(analysis: Analysis, guess: Line) -> Figure:
+    """The browser moves the line, and draws the squares if they are few enough to tell apart."""
+    canvas = Canvas(analysis)
+    traces, note = [canvas.lines(guess, "--run", 3, meta="guess")], "Drag the two handles."
+    if len(analysis.design.rows) <= MOST_SQUARES:
+        traces.insert(0, area([], [], "--run-wash", meta="squares"))
+        traces[0]["line"] = {"color": "--run", "width": 0.6}
+        note = "Drag the two handles to shrink the squares."
+    return canvas.figure("guess", "Guess the line", "The points, and your line.", traces, note)
 
 
 def own_result(analysis: Analysis, guess: Line | None) -> Figure:
@@ -145,6 +181,7 @@ def outcome(
         np.arange(len(heights)),
         best,
         heights - best,
+        steps=walk.steps.tolist(),
         y=[],
         x=[],
         grid=canvas.ends.tolist(),
@@ -169,21 +206,22 @@ def _cost_map(
 
     optimum, path = places(canvas.analysis.model.coefficients)[0], places(walk.original_path)
     units = np.array([1 / spread, 1])  # of slope and of height, for equal cost
-    reach = 1.15 * (np.hypot(*((path[0] - optimum) / units)) or 1) * units
-    labels = [f"#{each}" for each in lines]
+    reach = 1.22 * (np.hypot(*((path[0] - optimum) / units)) or 1) * units
     slopes, heights = places(list(lines.values())).T.tolist()
-    colors = [CLOSEST, *[CLASS] * len(lines)][: len(lines)]
-    guesses = dots(slopes[::-1], heights[::-1], CLASS, 9 if len(lines) < 60 else 5, meta="guesses")
-    guesses["marker"]["color"] = colors[::-1]  # backwards, so that the closest are on top
-    guesses |= {"text": labels[::-1], "hovertemplate": "%{text}<extra></extra>"}
+    names: Trace = {
+        "text": [f"#{each}" for each in lines],
+        "hovertemplate": "%{text}<extra></extra>",
+    }
+    guesses = dots(slopes, heights, CLASS, 9 if len(lines) < 60 else 5, meta="guesses", **names)
     if len(lines) <= MOST_LABELLED:
-        guesses |= {"mode": "markers+text", "textposition": "top center", "cliponaxis": True}
+        guesses |= {"mode": "markers+text", "textposition": "top center"}
     u, v = path.T.tolist()
     traces = [
         *contours(optimum, np.diag(units**-2), path[:1]),
         line(u, v, "--run", 1.8, meta="path"),
-        optimum_marker(optimum),
         guesses,
+        dots(slopes[:1], heights[:1], CLOSEST, 12, meta="closest", hoverinfo="skip"),
+        optimum_marker(optimum),
         dots(u[-1:], v[-1:], "--run", 13, "circle-open", meta="here", hoverinfo="skip"),
     ]
     traces[-1]["marker"]["line"] = {"width": 1.6}

@@ -11,7 +11,6 @@ from webapp.analysis.guessing import first_guess, require_line
 from webapp.analysis.headline import Headline, headline
 from webapp.charts import rooms as charts
 from webapp.charts.figure import Axis
-from webapp.charts.play import guess_chart
 from webapp.classroom.collecting import Row, as_table, earlier_rows, fit_so_far
 from webapp.classroom.guessing import Standing, race, standings
 from webapp.messages import Refusal
@@ -24,6 +23,10 @@ def line_through(source: str, x: str, y: str) -> Analysis:
     analysis = analysis_of(source, Address([("y", y), ("x", x)]))
     require_line(analysis, "A room")
     return analysis
+
+
+def fit_link(room: Room, dataset: str | None) -> str | None:
+    return dataset and link(dataset, Address([("y", room.y), ("x", room.x)]))
 
 
 def rows_before(room: Room) -> list[Row]:
@@ -48,6 +51,7 @@ def board(room: Room, partial: bool = False) -> str:
         f"rooms/{name}.html",
         room=room,
         entries=entries,
+        result=fit_link(room, room.result),
         partial=partial,
         reach=reach(),
         port=settings().port,
@@ -63,6 +67,7 @@ def desk(room: Room, student: str, refusal: Refusal | None = None) -> str:
         entry=entry,
         seen=desk_state(room, entry),
         fields=entry_fields(room),
+        result=fit_link(room, room.result),
         refusal=refusal,
         **(_own_line(room, entry) if room.activity == "guess" else {}),
     )
@@ -110,11 +115,12 @@ def _outcome(room: Room) -> dict[str, Any]:
     figures, film = charts.outcome(analysis, lines, run.walk, run.captions)
     return {
         "headline": _headline(analysis),
+        "least": analysis.model.rss,
         "standings": ranked,
         "figures": figures,
         "film": film,
         "last": run.captions[-1],
-        "analysis_link": link(analysis.source.token, Address([("y", room.y), ("x", room.x)])),
+        "source": fit_link(room, room.source),
     }
 
 
@@ -123,8 +129,7 @@ def _own_line(room: Room, entry: Entry | None) -> dict[str, Any]:
     analysis = _source(room)
     line = entry.pair if entry else first_guess(analysis)
     if room.stage == "open":
-        figure = guess_chart(analysis, line, revealed=False)
-        return {"line": line, "figure": replace(figure, description="The points, and your line.")}
+        return {"line": line, "figure": charts.own_line(analysis, line)}
     ranked = _standings(room, analysis)
     return {
         "headline": _headline(analysis),

@@ -3,7 +3,6 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
 from webapp.classroom.codes import find_by_code
 from webapp.classroom.collecting import READING, as_table, earlier_rows
 from webapp.classroom.rooms import close_room, find_room, open_room, own_room, send_entry
@@ -20,7 +19,7 @@ from webapp.views.context import (
     throttle_upload,
     visitor,
 )
-from webapp.views.datasets import keep, link
+from webapp.views.datasets import keep
 from webapp.views.share import qr_code
 
 blueprint = Blueprint("rooms", __name__)
@@ -125,4 +124,5 @@ def close(token: str) -> ResponseReturnValue:
         return keep(table, f"{room.y} against {room.x}, from a class", READING).token
 
     room = close_room(store(), room, keep_rows)
-    return redirect(link(room.result, Address()), 303) if room.result else _to(room)
+    result = pages.fit_link(room, room.result)
+    return redirect(result, 303) if result else _to(room)
