@@ -85,7 +85,7 @@ def test_wide_data(wide, method):
     got = run(fit(*wide), method)
     assert_allclose(wide[0] @ got.estimates[1:] + got.estimates[0], wide[1], atol=1e-6)
     assert_allclose(got.space.to_original(got.optimum), got.estimates, atol=1e-6)
-    assert got.path.shape[1] == 200
+    assert_allclose(got.original_path[-1], got.estimates)
 
 
 @pytest.mark.parametrize("method", METHODS)

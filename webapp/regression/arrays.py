@@ -36,6 +36,14 @@ def ratio(top: float, bottom: float) -> float:
     return float(top) / float(bottom) if bottom > 0 else np.nan
 
 
+def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """U, the singular values and Vᵀ. LAPACK is much quicker on a tall matrix than a wide one."""
+    if matrix.shape[1] <= len(matrix):
+        return np.linalg.svd(matrix, full_matrices=False)
+    right, values, left = thin_svd(matrix.T)
+    return left.T, values, right.T
+
+
 def spectral_norm(matrix: Floats) -> float:
     """The largest singular value: exact for a small matrix, by power iteration for a large one."""
     if min(matrix.shape) <= 200:

@@ -14,7 +14,7 @@ from scipy.linalg import solve_triangular
 
 from webapp.messages import Refusal
 
-from .arrays import EPSILON, Floats, length, norms
+from .arrays import EPSILON, Floats, length, norms, thin_svd
 from .fits import Fit
 from .matrix import Problem
 
@@ -155,7 +155,7 @@ def _svd(fit: Fit) -> tuple[Floats, Working]:
     else:
         A, y = _system(fit)
         first_rows = _design(first)
-    left, values, right = np.linalg.svd(A, full_matrices=False)
+    left, values, right = thin_svd(A)
     # The customary cutoff, which makes this solver depend on the columns' units.
     rank = min(int(np.sum(values > EPSILON * max(A.shape) * values[0])), fit.rank - centred)
     signs = np.where(right[np.arange(len(right)), np.abs(right).argmax(axis=1)] < 0, -1, 1)

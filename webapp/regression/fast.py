@@ -1,6 +1,7 @@
 """The fast way: a Gram matrix added up in blocks, then Cholesky. It declines when unsafe."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
@@ -15,6 +16,7 @@ from .matrix import Problem
 # is dear, and a category with a rare baseline is inflated by its nature, so more is allowed.
 SAFE_INFLATION = 1e3
 MANY_COLUMNS, SAFE_INFLATION_OF_MANY = 200, 1e6
+HELD_VALUES = 2**14  # so few are kept for the residuals, rather than made again
 
 
 def gram_matrix(blocks: Iterable[Block], width: int) -> Floats:
@@ -29,7 +31,9 @@ def factorise_fast(problem: Problem) -> Factorisation | None:
     basis = choose_basis(problem, sampled=True)
     weights, weight_scale = scaled_weights(problem)
     k = problem.parameters
-    gram = gram_matrix(basis.blocks(problem.X, problem.y, weights), k + 1)
+    read = partial(basis.blocks, problem.X, problem.y, weights)
+    held = list(read()) if problem.rows * k <= HELD_VALUES else None
+    gram = gram_matrix(held or read(), k + 1)
     squares = gram.diagonal().copy()
     if not (squares.min() > 1e-200 and squares.max() < 1e200):
         return None
@@ -49,7 +53,7 @@ def factorise_fast(problem: Problem) -> Factorisation | None:
 
     if rss < 1e-3 * inflation * squares[k]:
         # The subtraction has cancelled digits: take the residuals, and refine with them.
-        rss, slope = _residual_sums(basis.blocks(problem.X, problem.y, weights), directions[:, k])
+        rss, slope = _residual_sums(held or read(), directions[:, k])
         missed = slope[:k] @ inverse
         directions[:k, k] -= inverse @ missed
         rss -= missed @ missed

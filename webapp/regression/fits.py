@@ -69,7 +69,7 @@ class TallFit(Fit):
             sizes = norms(factors.basis.unmixed(factors.triangle) * units)
             scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * length(factors.triangle[:, -1])] = 0
         coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
-        return TallFit(problem, coefficients, int(kept.sum()), factors.way, factors)
+        return TallFit(problem, coefficients, int(np.count_nonzero(kept)), factors.way, factors)
 
     def predict(self, X: Matrix) -> Floats:
         basis = self.factors.basis
@@ -109,8 +109,7 @@ class TallFit(Fit):
     @cached_property
     def std_errors(self) -> Floats:
         factors = self.factors
-        directions = factors.unmixed_directions[:-1]
-        variances = np.einsum("ij,ij,j->i", directions, directions, factors.kept.astype(float))
+        variances = np.square(factors.unmixed_directions[:-1]).dot(factors.kept)
         errors = np.sqrt(variances) * (self.sigma * factors.weight_scale) * factors.basis.units[:-1]
         return np.where(factors.kept[:-1], errors, np.nan)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import EPSILON, Floats, length
+from .arrays import EPSILON, Floats, length, thin_svd
 from .quadratic import Quadratic
 
 DAMPING = 1e-12  # lets Newton's step through when the active columns are dependent
@@ -12,7 +12,7 @@ def ridge_path(quadratic: Quadratic, lambdas: Floats) -> Floats:
     """(len(lambdas), p), all from one decomposition."""
     A, b = quadratic.A, quadratic.b
     if lambdas.min() < 1e-6:  # so little penalty no longer hides the Gram matrix's rounding
-        left, values, right = np.linalg.svd(A, full_matrices=False)
+        left, values, right = thin_svd(A)
         real = values > EPSILON * max(A.shape) * values.max(initial=0)
         gains = values[real] / (values[real] ** 2 + lambdas[:, None])
         return np.asarray((gains * (b @ left[:, real])) @ right[real])
@@ -24,17 +24,20 @@ def ridge_path(quadratic: Quadratic, lambdas: Floats) -> Floats:
 
 def sparse_path(quadratic: Quadratic, lambdas: Floats, lasso_share: float) -> Floats:
     """(len(lambdas), p), for falling λ, each solution starting from the one before."""
-    path = np.zeros((len(lambdas) + 1, quadratic.A.shape[1]))
+    path = np.zeros((len(lambdas), quadratic.A.shape[1]))
+    beta, pull = path[0].copy(), quadratic.pull.copy()
     for step, penalty in enumerate(lambdas):
         l1, l2 = penalty * lasso_share, penalty * (1 - lasso_share)
-        path[step + 1] = _active_set(quadratic, l1, l2, path[step].copy())
-    return path[1:]
+        _active_set(quadratic, l1, l2, beta, pull)
+        path[step] = beta
+    return path
 
 
-def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats) -> Floats:
+def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats, pull: Floats) -> None:
     """With the signs fixed the problem is a linear system, so guess them, solve, and correct.
 
     Unlike coordinate descent this ends exactly, and correlated columns do not slow it.
+    Both β and its pull, Aᵀ(b − Aβ), are updated in place.
     """
     tolerance = 1e-13 * length(quadratic.b)
     damping = (
@@ -42,17 +45,18 @@ def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats) -> Flo
     )
     cost = np.inf
     while True:
-        slope = quadratic.pull - quadratic.times(beta) - l2 * beta
+        slope = pull - l2 * beta
         signs = np.sign(beta)
         excess = np.where(signs == 0, np.abs(slope) - l1, 0.0)
         imbalance = np.abs(slope - l1 * signs)[signs != 0].max(initial=0.0)
         before, cost = cost, l1 * np.abs(beta).sum() - beta @ (quadratic.pull + slope) / 2
         if max(excess.max(), imbalance) <= tolerance or cost >= before:
-            return beta
-        entering = np.argsort(-excess, kind="stable")[: 5 + np.count_nonzero(signs) // 8]
-        entering = entering[excess[entering] > tolerance]
+            return
+        wanting = np.flatnonzero(excess > tolerance)
+        entering = wanting[np.argsort(-excess[wanting])[: 5 + np.count_nonzero(signs) // 4]]
         signs[entering] = np.sign(slope[entering])
         _settle(quadratic, l2 + damping, beta, signs, slope - l1 * signs)
+        pull[:] = quadratic.pull - quadratic.times(beta)
 
 
 def _settle(quadratic: Quadratic, shift: float, beta: Floats, signs: Floats, slope: Floats) -> None:
