@@ -139,6 +139,9 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
 
     work = DEFAULT_STOCHASTIC_WORK if batch and options.iterations is None else RUN_WORK
     most = affordable_steps(landscape, method, batch, work)
+    if batch and most * batch > fit.problem.rows:
+        # Over whole passes through the rows, the batches' errors largely cancel.
+        most = most * batch // fit.problem.rows * fit.problem.rows // batch
     planned = most if options.iterations is None else min(most, options.iterations)
     steps = _steps(landscape, method, start, rate, tuning, batch, planned, options.seed)
     first = list(islice(steps, min(WORKED_UPDATES, planned)))

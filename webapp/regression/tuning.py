@@ -12,7 +12,7 @@ GENTLE = 0.25  # the share of the remaining way that a default step covers, at m
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
 # The unit is about a nanosecond.
-RUN_WORK, DEFAULT_STOCHASTIC_WORK = 1.5e9, 3e8
+RUN_WORK, DEFAULT_STOCHASTIC_WORK = 1.5e9, 6e8
 STEP_OVERHEAD: dict[Method, float] = {
     "gd": 5e3,
     "momentum": 7e3,
