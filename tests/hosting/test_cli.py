@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,3 +54,8 @@ def test_a_taken_port_gets_advice(serve):
 def test_every_setting_is_documented():
     manual = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
     assert [option.opts for option in cli.serve.params if f"`{option.opts[0]}`" not in manual] == []
+
+
+def test_the_command_leaves_numpy_and_polars_for_its_workers_to_load():
+    program = "import sys, webapp.cli; sys.exit(bool({'numpy', 'polars'} & sys.modules.keys()))"
+    assert subprocess.call([sys.executable, "-c", program], cwd=Path(__file__).parents[2]) == 0

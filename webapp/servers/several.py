@@ -1,6 +1,5 @@
 """Several processes, under gunicorn, which does not run on Windows."""
 
-import os
 import socket
 from collections.abc import Callable
 
@@ -37,7 +36,4 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
         def load(self) -> Flask:
             return start_worker(settings)
 
-    # BLAS threads spin while they wait, so the workers share the cores out.
-    share = max(1, (os.cpu_count() or 1) // settings.workers)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(share))
     Application().run()

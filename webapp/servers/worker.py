@@ -1,6 +1,7 @@
 """What each serving process does first."""
 
 import logging
+import os
 import time
 from threading import Thread
 
@@ -16,7 +17,11 @@ SHUTDOWN_GRACE = 30  # seconds that requests in progress get to finish
 
 
 def start_worker(settings: Settings) -> Flask:
-    # Imported here, after any fork: the thread pools of polars and BLAS do not survive one.
+    # Requests that call a threaded BLAS at once spin while they wait for its threads, and a
+    # class can then take ten times as long.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    # Imported here, after that and after any fork, which polars' thread pool does not survive.
     from webapp.app import create_app
 
     app = create_app(settings)
