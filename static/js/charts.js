@@ -29,7 +29,7 @@ async function draw(figure, again = false) {
   const plot = figure.querySelector(".plot");
   const json = figure.querySelector("script").textContent;
   if (drawn.get(plot)?.json === json && !again) return;
-  const { data, layout } = themed(json);
+  const { data, layout } = themed(json, plot);
   const entry = { json };
   drawn.set(plot, entry);
   plot.ariaBusy = "true";
@@ -85,7 +85,7 @@ document.addEventListener("click", async ({ target }) => {
   const figure = target.closest("[data-chart]");
   const plot = figure.querySelector(".plot");
   const link = document.createElement("a");
-  const options = { format, width: null, height: null, scale: format === "png" ? 3 : 1 };
+  const options = { format, width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
   link.href = await drawn.get(plot).Plotly.toImage(plot, options);
   link.download = `slopewise-${figure.dataset.chart}.${format}`;
   link.click();

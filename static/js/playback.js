@@ -3,7 +3,8 @@
 import { geometry, move } from "./charts.js";
 import { change, endGesture } from "./navigate.js";
 
-const SECONDS_PER_RUN = 7;
+const PACE = 4;
+const SECONDS_TO_HASTEN = 2;
 const byId = (id) => document.getElementById(id);
 let source = null;
 let film = null;
@@ -15,7 +16,7 @@ function load() {
   pause();
   source = json;
   film = JSON.parse(json);
-  if (film) byId("scrubber").value = film.steps.length - 1;
+  if (film) byId("scrubber").value = rest();
 }
 
 /** A frame's predictions travel as a few weights on shared basis vectors. */
@@ -59,6 +60,7 @@ function show(frame, plots = document.querySelectorAll(".stage .plot")) {
 
 const current = () => byId("scrubber").valueAsNumber;
 const last = () => film.steps.length - 1;
+const rest = () => film.rest ?? last(); // a runaway waits at the last step that can be seen
 
 function pause() {
   cancelAnimationFrame(timer);
@@ -67,11 +69,12 @@ function pause() {
 }
 
 function play() {
-  const from = current() === last() ? 0 : current();
-  const perFrame = Math.min(500, (1000 * SECONDS_PER_RUN) / last());
-  const began = performance.now();
+  // The first steps are the long ones, so play starts slowly and gathers pace.
+  const from = [rest(), last()].includes(current()) ? 0 : current();
+  const frameAt = (seconds) => PACE * Math.expm1(seconds / SECONDS_TO_HASTEN);
+  const began = performance.now() / 1000 - SECONDS_TO_HASTEN * Math.log1p(from / PACE);
   const tick = () => {
-    const frame = Math.min(last(), from + Math.floor((performance.now() - began) / perFrame));
+    const frame = Math.min(last(), Math.floor(frameAt(performance.now() / 1000 - began) + 1e-6));
     if (frame !== current()) show(frame);
     if (frame < last()) timer = requestAnimationFrame(tick);
     else pause();

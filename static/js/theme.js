@@ -3,9 +3,10 @@
 const style = () => getComputedStyle(document.querySelector(".present") ?? document.body);
 
 /** A figure's JSON, with the stylesheet's colours in place of their names. */
-export function themed(json) {
+export function themed(json, plot) {
   const css = style();
   const weight = +css.getPropertyValue("--chart-weight");
+  const room = Math.min(1, Math.sqrt(Math.min(plot.clientWidth, 1.5 * plot.clientHeight) / 480));
   const paint = (value) => {
     if (Array.isArray(value)) return value.map(paint);
     return /^--[\w-]+$/.test(value) ? css.getPropertyValue(value).trim() : value;
@@ -13,8 +14,8 @@ export function themed(json) {
   return JSON.parse(json, (key, value) => {
     if (/color(scale)?$/.test(key)) return paint(value);
     if (key === "line" && value.width) return { ...value, width: value.width * weight };
-    if (key === "marker" && value.size > 0) return { ...value, size: value.size * weight ** 0.7 };
-    return value;
+    if (key !== "marker" || !value.size) return value;
+    return { ...value, size: value.size * room * weight ** 0.6 };
   });
 }
 
@@ -33,6 +34,7 @@ export function template() {
     tickcolor: color("--rule-strong"),
     exponentformat: "power",
     minexponent: 6,
+    minorloglabels: "complete",
     // On a phone a swipe over a chart must scroll the page.
     fixedrange: matchMedia("(pointer: coarse)").matches,
     title: { standoff: 8, font: { size: size + 1, color: color("--ink") } },

@@ -49,7 +49,11 @@ def answer(analysis: Analysis) -> dict[str, Any]:
 
 def _solver(analysis: Analysis) -> dict[str, Any]:
     solved = solution(analysis)
-    found = {"name": solved.name, "status": solved.status, "estimates": solved.estimates}
+    found: dict[str, Any] = {
+        "name": solved.name,
+        "status": solved.status,
+        "estimates": solved.estimates,
+    }
     if run := solved.descent:
         found |= {
             "iterations": run.iterations,

@@ -45,7 +45,8 @@ def checks(analysis: Analysis) -> list[Check]:
     if not analysis.kind.inference:
         plain = Remedy("Check plain least squares", {"penalty": None, "lambda": None, "loss": None})
         raise Refusal(
-            f"These checks test the assumptions behind standard errors, which {analysis.kind.label} does not have.",
+            "These checks test the assumptions behind standard errors, "
+            f"which {analysis.kind.label} does not have.",
             remedies=[plain] * (analysis.kind_name != "wide"),
         )
     found, fit = diagnostics(analysis), analysis.least_squares
@@ -73,7 +74,8 @@ def checks(analysis: Analysis) -> list[Check]:
         Check(
             "normality",
             "Normal errors",
-            f"{_test('Shapiro–Wilk', shape.p)} · skewness {number(shape.skewness, 2)} · excess kurtosis {number(shape.kurtosis, 2)}",
+            f"{_test('Shapiro–Wilk', shape.p)} · skewness {number(shape.skewness, 2)} "
+            f"· kurtosis {number(shape.kurtosis, 2)}",
             *(skipped or _normality(analysis, pull[0] == "problem")),
         ),
         Check(
@@ -121,7 +123,10 @@ def _linearity(analysis: Analysis) -> Finding:
         return "fine", "The residuals show no clear bend.", ()
     if test.effect < NOTABLE_SHARE:
         return "fine", "The residuals bend, but too slightly to matter.", ()
-    verdict = f"The residuals bend: a curve would account for {percent(test.effect)} of what the model misses."
+    verdict = (
+        "The residuals bend: a curve would account for "
+        f"{percent(test.effect)} of what the model misses."
+    )
     return "problem", verdict, [*higher_power(analysis), *logs(analysis)]
 
 
@@ -135,7 +140,10 @@ def _variance(analysis: Analysis) -> Finding:
         return "fine", "The spread changes, but too slightly to matter.", ()
     if analysis.spec.model.se != "classic":
         return "fine", "The spread is uneven, and your robust standard errors allow for that.", ()
-    verdict = "The residuals spread more in some places than in others, so classic standard errors can mislead."
+    verdict = (
+        "The residuals spread more in some places than in others, "
+        "so classic standard errors can mislead."
+    )
     return "problem", verdict, [ROBUST_ERRORS, *logs(analysis)]
 
 
@@ -175,7 +183,10 @@ def _independence(analysis: Analysis) -> Finding:
         if correlation > 0
         else "the standard errors are unreliable"
     )
-    verdict = f"{order}, neighbouring residuals have a correlation of {number(correlation, 2)}, so {effect}."
+    verdict = (
+        f"{order}, neighbouring residuals have a correlation of "
+        f"{number(correlation, 2)}, so {effect}."
+    )
     remedies = []
     if clock and clock not in analysis.design.inputs:
         terms = in_order([*analysis.formula.terms, (Factor(clock),)])
@@ -186,7 +197,7 @@ def _independence(analysis: Analysis) -> Finding:
 
 
 def _ordering_column(analysis: Analysis) -> str | None:
-    """A date or a time by which the rows are sorted. Rows sorted by any other number may just be tidy."""
+    """A date or time that the rows are sorted by. Sorted by anything else, they are just tidy."""
     for name, column in analysis.table.columns.items():
         if not column.question and (
             column.kind == "date" or (column.kind == "number" and TIME_NAME.search(name))
@@ -216,7 +227,8 @@ def _collinearity(analysis: Analysis) -> Finding:
     vif, name = max(high)
     terms = tuple(term for term in analysis.formula.terms if term[0].column != name)
     verdict = (
-        f"The other predictors nearly determine {listed([column for _, column in sorted(high)[::-1]], 3)}, "
+        "The other predictors nearly determine "
+        f"{listed([column for _, column in sorted(high)[::-1]], 3)}, "
         f"which makes the standard error of {name} {number(vif**0.5, 2)} times as large."
     )
     return (
@@ -236,7 +248,10 @@ def _influence(analysis: Analysis) -> Finding:
         {"exclude": ",".join(map(str, sorted([*analysis.spec.model.exclude, row])))},
     )
     if found.leverage[worst] == 1:
-        verdict = f"Row {row} has leverage 1: it alone decides part of the fit, which passes through it wherever it lies."
+        verdict = (
+            f"Row {row} has leverage 1: it alone decides part of the fit, "
+            "which passes through it wherever it lies."
+        )
         return "problem", verdict, [leave_out]
     # An outlier has to be surprising even as the largest of all the residuals.
     degrees = analysis.least_squares.df_resid - 1

@@ -28,7 +28,7 @@ def comparison(analysis: Analysis) -> Comparison:
             name in analysis.kind.solvers and analysis.affords(job_of(name), len(SOLVERS))
         ):
             solved = solution(analysis, Run(solver=name, scale=chosen.scale, seed=chosen.seed))  # type: ignore[arg-type]
-            if solved.digits or solved.descent:
+            if not (solved.direct and solved.direct.breakdown):
                 cost = fit.summary.rss(solved.estimates) / (2 * fit.problem.total_weight)
         trials.append((name, solver, solved, cost))
     lost = min(16, round(math.log10(fit.condition))) if 1 <= fit.condition < math.inf else 16
@@ -40,11 +40,23 @@ def _advice(analysis: Analysis) -> str:
     if analysis.kind.solvers == ("auto",):
         return f"Only the automatic solver fits {analysis.kind.label}."
     if analysis.kind_name == "ridge":
-        return "For ridge, choose Automatic; of the iterative solvers, conjugate gradient needs the fewest steps."
+        return (
+            "For ridge, choose Automatic; of the iterative solvers, "
+            "conjugate gradient needs the fewest steps."
+        )
     if fit.rank < fit.problem.parameters:
-        return "Many fits are equally good here, so choose SVD, which gives the one with the smallest coefficients."
+        return (
+            "Many fits are equally good here, so choose SVD, which gives "
+            "the one with the smallest coefficients."
+        )
     if fit.condition > SAFE_TO_SQUARE:
-        return "These columns are nearly dependent, so choose QR, or Automatic for every digit, and avoid the normal equation."
+        return (
+            "These columns are nearly dependent, so choose QR, or Automatic for "
+            "every digit, and avoid the normal equation."
+        )
     if analysis.kind_name == "simple":
         return "Any direct solver is accurate here, and the closed form is the simplest."
-    return "These columns are well conditioned, so the normal equation, which does the least work, is accurate enough."
+    return (
+        "These columns are well conditioned, so the normal equation, which "
+        "does the least work, is accurate enough."
+    )

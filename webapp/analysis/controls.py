@@ -43,7 +43,9 @@ class Controls:
 
     @cached_property
     def formula_text(self) -> str:
-        return self.formula.text(self.table) if self.formula else ""
+        """A formula that can be read back: the user's own words, if they were understood."""
+        canonical = self.formula.text(self.table) if self.formula else ""
+        return self.address.get("formula", canonical) if self.analysis else canonical
 
     @property
     def solver(self) -> Solver:

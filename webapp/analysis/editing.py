@@ -23,11 +23,11 @@ def typed_table(cells: Cells) -> bytes:
     for (row, column), text in sorted(cells.items()):
         rows[row][column] = text.strip()
     columns = sorted({c for row, cells in rows.items() if row for c in cells if cells[c]})
-    text = io.StringIO()
-    csv.writer(text, "excel-tab").writerows(
+    file = io.StringIO()
+    csv.writer(file, "excel-tab").writerows(
         [row.get(c, "") for c in columns] for row in rows.values()
     )
-    return text.getvalue().encode()
+    return file.getvalue().encode()
 
 
 def edited_table(table: Table, cells: Cells) -> tuple[bytes, list[int]]:

@@ -99,7 +99,7 @@ class Encoding:
 
     def matrix(self, inputs: Inputs) -> regression.Matrix:
         bases = {factor._replace(power=1) for factor in self.formula.factors}
-        values = {
+        values: dict[Factor, np.ndarray] = {
             base: self.categories[base].codes(inputs[base.column])
             if base in self.categories
             else transformed(base.function, inputs[base.column])

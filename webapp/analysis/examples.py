@@ -57,7 +57,7 @@ def _genes() -> bytes:
 
 def _wave() -> bytes:
     random = np.random.default_rng(4)
-    x = np.round(np.sort(random.uniform(0, 6.3, 22)), 2)
+    x = np.round(np.linspace(0, 6.3, 22), 1)
     return _csv(x=x, y=np.round(np.sin(x) + random.normal(0, 0.25, 22), 2))
 
 
@@ -88,7 +88,7 @@ EXAMPLES = {
         "A higher degree always fits better, and soon predicts worse.",
         MADE_UP,
         _wave,
-        {"y": "y", "x": "x", "degree": "9", "view": "predict"},
+        {"y": "y", "x": "x", "degree": "10", "view": "predict"},
     ),
     "scaling": Example(
         "Features that need scaling",
@@ -114,7 +114,7 @@ EXAMPLES = {
     ),
     "digits": Example(
         "Lost digits",
-        "On a cubic in calendar years the normal equation fails; QR does not.",
+        "A cubic in years breaks the normal equation, but not QR.",
         MADE_UP,
         _years,
         {"y": "index", "x": "year", "degree": "3", "solver": "normal", "view": "compare"},

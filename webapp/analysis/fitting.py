@@ -1,4 +1,4 @@
-"""An `Analysis`: a table, a query and the model's optimum. Each tab and export is a function of it."""
+"""A table, a query and the model's optimum. Each tab and export is a function of these."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress

@@ -44,9 +44,9 @@ def quoted(name: str) -> str:
     return name if PLAIN_NAME.fullmatch(name) else "`" + name.replace("`", "``") + "`"
 
 
-def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
+def in_order(terms: Iterable[Term], written: Iterable[Factor] = ()) -> tuple[Term, ...]:
     """R's order: main effects first, and a term's factors as they first appear; no repeats."""
-    place: dict[Factor, int] = {}
+    place = {factor: index for index, factor in enumerate(dict.fromkeys(written))}
     ordered = dict.fromkeys(
         tuple(sorted(dict.fromkeys(term), key=lambda factor: place.setdefault(factor, len(place))))
         for term in terms
@@ -119,8 +119,8 @@ class Formula:
         absent = (f" - {quoted(name)}" for name in others if (Factor(name),) not in present)
         return "." + "".join(absent) + "".join(f" + {text}" for text in spelled[len(plain) :])
 
-    def query(self, table: Table) -> Changes:
-        """The shortest honest address: plain column names where they can say it all."""
+    def query(self, table: Table, typed: str | None = None) -> Changes:
+        """For an address: plain column names where they can say it all, else the text as typed."""
         y, x = self.response.column, list(self.predictors)
         blank: Changes = dict.fromkeys(("y", "x", "degree", "intercept", "formula"))
         if 0 < len(x) <= MOST_SPELLED_OUT and self == Formula.of_columns(
@@ -129,4 +129,4 @@ class Formula:
             degree = str(self.degree) if self.degree > 1 else None
             intercept = None if self.intercept else "0"
             return {**blank, "y": y, "x": x, "degree": degree, "intercept": intercept}
-        return {**blank, "formula": self.text(table)}
+        return {**blank, "formula": typed or self.text(table)}

@@ -9,7 +9,7 @@ factor  = (name | function "(" name ")" | "I(" factor ")") ["^" whole number]
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
 from webapp.analysis.columns import no_such_column
@@ -57,6 +57,7 @@ class _Parser:
     built: int = 0
     response: str = ""
     intercept: bool = True
+    written: list[Factor] = field(default_factory=list)
 
     def formula(self) -> Formula:
         response = self.factor()
@@ -66,7 +67,7 @@ class _Parser:
         self.expect("~", "~ after the column to predict, as in y ~ x")
         terms = self.sum()
         self.expect("end", "+ between terms (a name with spaces or signs goes in `backticks`)")
-        return Formula(response, in_order(terms), self.intercept)
+        return Formula(response, in_order(terms, self.written), self.intercept)
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Factor], Term] = {}
@@ -105,11 +106,12 @@ class _Parser:
         return terms
 
     def atom(self) -> list[Term]:
-        if self.take("."):
-            self.spend(len(self.table.columns) - 1)
-            return [(Factor(name),) for name in self.table.columns if name != self.response]
         if not self.take("("):
-            return [(self.factor(),)]
+            others = (Factor(name) for name in self.table.columns if name != self.response)
+            factors = list(others) if self.take(".") else [self.factor()]
+            self.spend(len(factors))
+            self.written += factors
+            return [(factor,) for factor in factors]
         self.descend()
         terms = self.sum()
         self.close()

@@ -53,7 +53,8 @@ def _about_the_model(analysis: Analysis) -> Iterator[Notice]:
         )
         yield Notice(
             "penalised",
-            f"Coefficients are shrunk by {analysis.kind.label}, with λ = {number(analysis.strength)}, {source}.",
+            f"Coefficients are shrunk by {analysis.kind.label}, with λ = "
+            f"{number(analysis.strength)}, {source}.",
         )
     elif dependent := dependencies(analysis):
         more = f"; and {len(dependent) - MOST_NAMED:,} more" if len(dependent) > MOST_NAMED else ""
@@ -68,7 +69,10 @@ def _about_the_model(analysis: Analysis) -> Iterator[Notice]:
             prominent=True,
         )
     if analysis.kind_name == "huber" and not analysis.huber.converged:
-        text = f"Huber’s weights were still changing after {analysis.huber.rounds} rounds, so the last digits are unsure."
+        text = (
+            f"Huber’s weights were still changing after {analysis.huber.rounds} "
+            "rounds, so the last digits are unsure."
+        )
         yield Notice("not_converged", text, prominent=True)
     for name in analysis.design.numeric:
         if origin := analysis.table.columns[name].origin:
@@ -86,7 +90,8 @@ def dependencies(analysis: Analysis) -> list[str]:
         elif len(earlier) == 1:
             relation = f"is a multiple of {others[0]}"
         else:
-            relation = f"is a combination of {listed(others + ['the intercept'] * (len(earlier) - len(others)))}"
+            others += ["the intercept"] * (len(earlier) - len(others))
+            relation = f"is a combination of {listed(others)}"
         phrases.append(f"{names[index]} {relation}")
     return phrases
 
@@ -109,5 +114,8 @@ def _about_the_rows(analysis: Analysis) -> Iterator[Notice]:
         yield Notice("rows_excluded", f"You left out {row_list(model.exclude)}.{earlier}", [remedy])
     # While a point is being dragged, a new line above the chart would move it under the hand.
     if model.move and analysis.spec.view.view != "drag":
-        text = f"This view moves {row_list(sorted({row for row, _, _ in model.move}))} away from the stored data."
+        text = (
+            f"This view moves {row_list(sorted({row for row, _, _ in model.move}))} "
+            "away from the stored data."
+        )
         yield Notice("rows_moved", text, [Remedy("Reset", {"move": None})], prominent=True)

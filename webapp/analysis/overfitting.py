@@ -1,4 +1,4 @@
-"""Error on the rows that were fitted beside error on rows held out, for this model and by degree."""
+"""Error on the fitted rows beside error on rows held out, for this model and by degree."""
 
 import math
 from collections.abc import Sequence
@@ -53,7 +53,8 @@ def _judge(analysis: Analysis) -> Overfitting:
         return Overfitting(
             training,
             math.nan,
-            "Cross-validation scores squared error, which Huber’s loss does not aim at, so it is not shown.",
+            "Cross-validation scores squared error, which Huber’s loss "
+            "does not aim at, so it is not shown.",
         )
     if problem.rows < 4:
         return Overfitting(training, math.nan, "There are too few rows to hold any out.")
@@ -93,9 +94,9 @@ def _judge(analysis: Analysis) -> Overfitting:
 def _held_out(analysis: Analysis) -> tuple[float, int]:
     if penalty := analysis.spec.model.penalty:
         path = regression.penalty_path(
-            analysis.least_squares, penalty, analysis.spec.run.seed, [analysis.strength]
+            analysis.least_squares, penalty, analysis.spec.run.seed, analysis.strength
         )
-        return math.sqrt(path.cv_mean[0]), path.folds
+        return math.sqrt(path.cv_mean[-1]), path.folds
     found = regression.cross_validate(analysis.least_squares, seed=analysis.spec.run.seed)
     return math.sqrt(found.validated[0]), found.folds
 
@@ -111,7 +112,7 @@ def _of_degree(analysis: Analysis, degree: int) -> Formula:
 
 
 def _by_degree(analysis: Analysis) -> Degrees | None:
-    """One fit of the highest degree, with its terms in order of degree, holds all the lower ones."""
+    """One fit of the highest degree, its terms in order of degree, holds all the lower ones."""
     design = analysis.design
     if not design.numeric or any(
         factor.power > 1 for term in analysis.formula.terms if len(term) > 1 for factor in term

@@ -41,8 +41,9 @@ def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
         return address.without(*PICKERS, *TIED_TO_THE_FORMULA)
     before = read_formula(address.get("was"), table, limits)
     after = _edited(before, address, table, limits)
-    stale = TIED_TO_THE_FORMULA if after != before else ()
-    return address.without(*PICKERS, *stale).changed(after.query(table))
+    if after == before:
+        return address.without(*PICKERS).changed(before.query(table, address.get("was")))
+    return address.without(*PICKERS, *TIED_TO_THE_FORMULA).changed(after.query(table))
 
 
 def _still_applies(address: Address, table: Table, limits: Limits) -> bool:

@@ -11,7 +11,7 @@ from webapp import regression
 from webapp.analysis.columns import find_column
 from webapp.analysis.encoding import Inputs
 from webapp.analysis.fitting import Analysis, require_work
-from webapp.analysis.prose import listed, plain
+from webapp.analysis.prose import digits_for, listed, plain
 from webapp.analysis.spreadsheet import safe_csv
 from webapp.analysis.transforms import Vector, restored
 from webapp.messages import Notice, Refusal, Remedy
@@ -30,6 +30,12 @@ class Point:
     modelled: Mapping[str, float]
     values: Mapping[str, float]
     notices: list[Notice]
+
+    @property
+    def digits(self) -> int:
+        """Enough that the ends of the narrower interval differ."""
+        width = self.values["mean_high"] - self.values["mean_low"]
+        return digits_for(self.values["fit"], width)
 
 
 def predict_rows(analysis: Analysis, inputs: Inputs) -> regression.Prediction:
@@ -65,16 +71,15 @@ def predict_point(analysis: Analysis) -> Point | None:
         Notice(
             "extrapolation",
             f"{name} = {typed[name]} is outside the data, which runs from "
-            f"{' to '.join(as_typed(analysis, name, end) for end in analysis.design.ranges[name])}. "
-            "The pattern may not hold there.",
+            + " to ".join(as_typed(analysis, name, end) for end in analysis.design.ranges[name])
+            + ". The pattern may not hold there.",
             prominent=True,
         )
         for name, outside in _outside(analysis, inputs).items()
         if outside.any()
     ]
-    return Point(
-        point, *(dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values)), notices
-    )
+    on_scale, in_units = (dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values))
+    return Point(point, on_scale, in_units, notices)
 
 
 def entry_fields(analysis: Analysis) -> list[tuple[str, str, tuple[str, ...]]]:
@@ -106,8 +111,7 @@ def as_typed(analysis: Analysis, name: str, value: float) -> str:
     if column.kind == "boolean":
         return "TRUE" if value >= 0.5 else "FALSE"
     low, high = analysis.design.ranges[name]
-    offset = max(abs(low), abs(high)) / (high - low) if high > low else 1
-    return plain(float(plain(value, 4 + max(0, int(np.log10(offset))))))
+    return plain(float(plain(value, digits_for(value, high - low))))
 
 
 def read_new_rows(analysis: Analysis, raw: bytes) -> Table:

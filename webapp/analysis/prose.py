@@ -11,7 +11,7 @@ def parts(value: float, digits: int = 4) -> tuple[str, int]:
     """Significant digits without trailing zeros, and a power of ten (0 for everyday sizes)."""
     mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     power = int(exponent)
-    if -5 < power < max(9, digits):
+    if -5 < power < digits + 4:
         mantissa, power = f"{value + 0.0:.{max(digits - 1 - power, 0)}f}", 0
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa), power
 
@@ -24,6 +24,13 @@ def number(value: float | None, digits: int = 4) -> str:
         mantissa = f"{int(mantissa):,}"
     scale = f"×10{str(power).translate(SUPERSCRIPTS)}" if power else ""
     return mantissa.replace("-", "−") + scale
+
+
+def digits_for(value: float, spread: float) -> int:
+    """Four digits, or more for a value that is large beside the spread that matters."""
+    if not 0 < 10 * spread < abs(value) < math.inf:
+        return 4
+    return min(15, 3 + int(math.log10(abs(value)) - math.log10(spread)))
 
 
 def plain(value: float, digits: int = 15) -> str:

@@ -94,7 +94,8 @@ def shown_descent(analysis: Analysis) -> Solution:
     """The chosen solver's own run or, if it takes no steps, a default descent."""
     if "gd" not in analysis.kind.solvers:
         raise Refusal(
-            f"Descent here needs a cost shaped like a smooth bowl, and that of {analysis.kind.label} is not.",
+            "Descent here needs a cost shaped like a smooth bowl, and "
+            f"that of {analysis.kind.label} is not.",
             remedies=[
                 Remedy("Descend on least squares", {"penalty": None, "lambda": None, "loss": None}),
                 Remedy("Descend on ridge", {"penalty": "ridge", "lambda": None, "loss": None}),
@@ -135,7 +136,8 @@ def _solve(analysis: Analysis, run: Run) -> Solution:
         return Solution(run, "direct", direct.estimates, digits, seconds, direct, notices=notices)
     if run.start and len(run.start) != len(optimum):
         raise Refusal(
-            f"“start” needs one number for each of {listed(analysis.design.encoding.names)}, and has {len(run.start)}.",
+            f"“start” needs one number for each of {listed(analysis.design.encoding.names)}, "
+            f"and has {len(run.start)}.",
             field="start",
             remedies=[Remedy("Start from zero", {"start": None})],
         )
@@ -166,7 +168,8 @@ def _about_digits(
     if digits < FEWEST_DIGITS:
         condition = number(analysis.least_squares.condition, 2)
         cause = direct.breakdown or (
-            f"Rounding left it {counted(int(digits), 'correct digit')}, because the columns are nearly "
+            f"Rounding left it {counted(int(digits), 'correct digit')}, "
+            "because the columns are nearly "
             f"dependent (condition number {condition}) or differ hugely in size."
         )
         remedies = [Remedy("Use QR", {"solver": "qr"})] * (
@@ -188,14 +191,17 @@ def _about_descent(
     if descent.status == "diverged":
         cause = f"The rate {number(descent.rate, 3)} is too large for this method"
         if descent.rate >= descent.max_stable_rate:
-            cause = f"The rate {number(descent.rate, 3)} is above this data’s limit of {number(descent.max_stable_rate, 3)}"
+            cause = (
+                f"The rate {number(descent.rate, 3)} is above this data’s limit "
+                f"of {number(descent.max_stable_rate, 3)}"
+            )
         text = f"{cause}, so each step overshoots further. The run was stopped after {steps}."
         yield Notice("diverged", text, [Remedy("Use a stable rate", {"rate": None}), *scale], True)
     elif descent.status == "stopped":
         causes = {
-            "iterations": f"It had used its {steps}",
-            "work": f"It reached the work limit for one run after {steps}",
-            "crawling": f"It was crawling, and was stopped after {steps}",
+            "iterations": f"The run had used its {steps}",
+            "work": f"The run reached the work limit for one run after {steps}",
+            "crawling": f"The run was crawling, and was stopped after {steps}",
         }
         remedies = list(scale)
         if run.iterations and descent.ending == "iterations":
@@ -205,9 +211,7 @@ def _about_descent(
         elif run.solver != "cg" and not scale:
             remedies.append(Remedy("Try conjugate gradient", {"solver": "cg"}))
         valley = (
-            " Unscaled columns make a long, narrow valley."
-            if scale and descent.ending != "iterations"
-            else ""
+            " Unscaled columns make a long, narrow valley." * (descent.condition > 100) * len(scale)
         )
         text = f"{causes[descent.ending]}, with {counted(int(digits), 'correct digit')}.{valley}"
         yield Notice("not_converged", text, remedies, True)

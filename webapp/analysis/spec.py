@@ -76,7 +76,7 @@ class View(Struct, frozen=True):
     also: Annotated[tuple[tuple[Descender, Rate | None], ...], Meta(max_length=4)] = ()
     across: str | None = None
     up: str | None = None
-    axis: Literal["linear", "log"] = "linear"
+    axis: Literal["linear", "log"] | None = None
     plane: bool = False
     ordered: bool = False
     page: Count = 1
@@ -125,7 +125,12 @@ Part = TypeVar("Part", bound=Struct)
 
 
 def read_spec(address: Address, limits: Limits) -> Spec:
-    spec = Spec(*(read_part(part, address) for part in (Reading, Model, Run, View)))
+    spec = Spec(
+        read_part(Reading, address),
+        read_part(Model, address),
+        read_part(Run, address),
+        read_part(View, address),
+    )
     for name, value, limit in (
         ("degree", spec.model.degree, limits.degree),
         ("iterations", spec.run.iterations or 0, limits.iterations),

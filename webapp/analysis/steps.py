@@ -39,7 +39,8 @@ def worked_steps(analysis: Analysis) -> Steps:
     if run.solver == "auto":
         if analysis.kind_name not in TO_LEARN_BY:
             raise Refusal(
-                f"There is no formula for {analysis.kind.label}: it is found by many rounds of small "
+                f"There is no formula for {analysis.kind.label}: it "
+                "is found by many rounds of small "
                 "corrections, which do not fit on a handout.",
                 remedies=[
                     Remedy(

@@ -55,11 +55,17 @@ def _effect(analysis: Analysis, index: int, piece: Piece) -> str:
     category = analysis.design.encoding.categories.get(piece.factor)
     others = ", other predictors being equal" if len(analysis.formula.predictors) > 1 else ""
     if category and not _has_baseline(analysis, piece):
-        return f"Where {column} is {piece.level}, the fit for {response.label} starts from {number(changes[0], 3)}."
+        return (
+            f"Where {column} is {piece.level}, the fit for {response.label} "
+            f"starts from {number(changes[0], 3)}."
+        )
     in_percent = response.function in LOG_BASES
     if in_percent:
         changes = np.expm1(np.minimum(changes * LOG_BASES[response.function or ""], 700))
-    spell = (lambda v: number(100 * v, 3) + "%") if in_percent else (lambda v: number(v, 3))
+
+    def spell(change: float) -> str:
+        return number(100 * change, 3) + "%" if in_percent else number(change, 3)
+
     y = response.column if in_percent else response.label
     amount = f"{spell(abs(changes[0]))} {'more' if changes[0] > 0 else 'less'} {y}"
     low, high = changes[1:] if changes[0] > 0 else -changes[:0:-1]

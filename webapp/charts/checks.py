@@ -18,7 +18,6 @@ from webapp.charts.figure import (
     figure,
     line,
     literal,
-    named,
     padded,
     rule,
 )
@@ -68,7 +67,13 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
             shapes=zero,
         ),
         "independence": scatter(
-            "order", "Residuals in order", rows + 1.0, residuals, Axis("row"), RESIDUAL, shapes=zero
+            "order",
+            "Residuals in order",
+            rows.astype(float) + 1,
+            residuals,
+            Axis("row"),
+            RESIDUAL,
+            shapes=zero,
         ),
     }
     if np.isfinite(found.standardised).any():
@@ -88,7 +93,7 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
         reach = max(2.5, 1.15 * float(np.abs(height).max()))
         charts["influence"] = scatter(
             "leverage",
-            "Leverage and Cook’s distance",
+            "Leverage, with Cook’s distance at 0.5 and 1",
             found.leverage,
             height,
             Axis("leverage"),
@@ -109,11 +114,8 @@ def _trend(x: Vector, y: Vector) -> list[Trace]:
     if len(x) < 30:
         return []
     slices = np.array_split(np.argsort(x), min(20, int(len(x) ** 0.4)))
-    return [
-        line(
-            *(compact([values[part].mean() for part in slices]) for values in (x, y)), "--accent", 2
-        )
-    ]
+    across, up = (compact([values[part].mean() for part in slices]) for values in (x, y))
+    return [line(across, up, "--accent", 3)]
 
 
 def _quantiles(analysis: Analysis, standardised: Vector) -> Figure:
@@ -150,7 +152,7 @@ def _cooks_curves(analysis: Analysis, leverage: Vector) -> list[Trace]:
     for distance, dash in ((0.5, "dot"), (1, "dash")):
         height = np.sqrt(distance * analysis.least_squares.rank * (1 - grid) / grid)
         x, y = compact(np.r_[grid, np.nan, grid]), compact(np.r_[height, np.nan, -height])
-        curves.append(line(x, y, "--run", 1.3, dash, **named(f"Cook’s distance {distance}")))
+        curves.append(line(x, y, "--run", 1.3, dash))
     return curves
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from webapp.analysis.design import Rows
 from webapp.analysis.transforms import Vector
-from webapp.charts.figure import Axis, Trace, dots, literal
+from webapp.charts.figure import Axis, Trace, compact, dots, line, literal
 
 MOST_POINTS = 2500
 
@@ -43,7 +43,7 @@ def cloud(
         "hoverinfo": "skip",
     }
     loners = points(x[extreme], y[extreme], rows[extreme], across, up, crowd=len(x))
-    note = f"Density of {len(x):,} rows, with the {len(extreme)} most extreme as points."
+    note = f"Density of {len(x):,} rows, and the {len(extreme)} most extreme."
     return Cloud([density, loners], note)
 
 
@@ -51,12 +51,23 @@ def points(
     x: Vector, y: Vector, rows: Rows, across: Axis, up: Axis, color: str = "--point", crowd: int = 0
 ) -> Trace:
     crowd = crowd or len(x)
-    size, opacity = (10, 0.9) if crowd <= 30 else (7, 0.65) if crowd <= 500 else (4.5, 0.55)
+    size, opacity = (10, 0.9) if crowd <= 30 else (7, 0.65) if crowd <= 500 else (4.5, 0.5)
     hover = f"{literal(across.title)}: %{{x}}<br>{literal(up.title)}: %{{y}}<extra></extra>"
     trace = dots(across.wire(x), up.wire(y), color, size, meta="points")
     trace["marker"]["opacity"] = opacity
     numbers = (rows + 1).tolist()
     return trace | {"customdata": numbers, "hovertemplate": "<b>Row %{customdata}</b><br>" + hover}
+
+
+def uprights(x: Vector, y: Vector, guesses: Vector, across: Axis, width: float) -> Trace:
+    """A line from each point to the guess for it."""
+    gaps = np.full(len(x), np.nan)
+    return line(
+        across.wire(np.c_[x, x, gaps].ravel()),
+        compact(np.c_[y, guesses, gaps].ravel()),
+        "--run",
+        width,
+    )
 
 
 def sample(count: int, most: int) -> Rows:
@@ -81,7 +92,7 @@ def _binned(values: Vector, count: int) -> tuple[Rows, Vector]:
 def _most_extreme(x: Vector, y: Vector, cells: Rows, counts: Rows, most: int) -> Rows:
     """The four edges, and of the rows in the emptiest cells those furthest from the trend."""
     filled = np.sort(counts[counts > 0])
-    enough = filled[min(np.searchsorted(np.cumsum(filled), 8 * most), len(filled) - 1)]
+    enough = filled.take(np.searchsorted(np.cumsum(filled), 8 * most), mode="clip")
     lonely = np.flatnonzero((counts <= enough)[cells])
     step = len(x) // 5000 + 1
     sampled = np.array([x[::step], y[::step]])

@@ -1,6 +1,7 @@
 """Cost over iterations."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from webapp.charts.figure import Axis, Figure, Trace, dots, figure, line, named,
 from webapp.regression import Descent
 
 OVERLAY_COLORS = ("--series-2", "--series-3", "--series-4", "--series-6")
-MOST_STEPS = 400
 COST_NAMES = {"half_mse": "MSE/2", "mse": "MSE"}
+MOST_STEPS = 400
+LONG_RUN = 120  # past this, only a log scale leaves the first steps room to be seen
+START_ON_LOG_SCALE = 0.5
 
 
 def some_steps(run: Descent, most: int = MOST_STEPS) -> np.ndarray:
@@ -24,71 +27,73 @@ def some_steps(run: Descent, most: int = MOST_STEPS) -> np.ndarray:
     return np.union1d(np.arange(most // 3), np.round(later).astype(int))
 
 
+def step_places(steps: np.ndarray, runs: Sequence[Solution]) -> list[float]:
+    """Where steps lie along the chart that shows these runs."""
+    return [step or START_ON_LOG_SCALE * (_longest(runs) > LONG_RUN) for step in steps.tolist()]
+
+
 def cost_chart(
     analysis: Analysis, solved: Solution, others: Sequence[Solution] = (), marker: bool = False
 ) -> Figure:
-    run = solved.walk
-    drawn = [
-        _curve(solved, "--run", meta="run"),
-        *(_curve(o, c, meta="overlay") for o, c in zip(others, OVERLAY_COLORS, strict=False)),
+    run, runs = solved.walk, [solved, *others]
+    traces = [
+        _curve(one.walk, runs, color) | (named(one.title) if others else {})
+        for one, color in zip(runs, ["--run", *OVERLAY_COLORS], strict=False)
     ]
-    if others:
-        drawn = [
-            trace | named(one.title) for trace, one in zip(drawn, [solved, *others], strict=True)
-        ]
+    traces[0]["meta"] = "run"
     if marker:
-        drawn.append(
-            dots(
-                [int(run.steps[-1])],
-                significant(run.cost[-1:]),
-                "--run",
-                11,
-                meta="cost",
-                hoverinfo="skip",
-            )
-        )
-    if solved.run != solution(analysis).run:
-        note = f"{solution(analysis).shortfall} {_beside_a_direct_solver(run)}"
+        place = step_places(run.steps[-1:], runs), significant(run.cost[-1:])
+        traces.append(dots(*place, "--run", 11, meta="cost", hoverinfo="skip", cliponaxis=False))
+    steps = counted(run.iterations, "step")
+    if solved.run == solution(analysis).run:
+        note = solved.shortfall or f"{solved.label} converged in {steps}."
     else:
-        note = solved.shortfall or f"{solved.label} converged in {counted(run.iterations, 'step')}."
-    penalty = " + penalty" if analysis.spec.model.penalty else ""
-    up = Axis(COST_NAMES[solved.run.cost] + penalty)
-    logarithmic = analysis.spec.view.axis == "log" and run.cost.max() > 0
-    scale: dict[str, object] = {"type": "log"} if logarithmic else {"rangemode": "tozero"}
+        arrived = run.status == "converged" or run.excess[-1] < 1e-4 * run.minimum
+        outcome = "reaches the same minimum in" if arrived else "is short of the minimum after"
+        note = (
+            f"{solution(analysis).shortfall or 'Your solver takes no steps.'} "
+            f"A default descent {outcome} {steps}."
+        )
+    up = Axis(COST_NAMES[solved.run.cost] + (" + penalty" if analysis.spec.model.penalty else ""))
+    axis = analysis.spec.view.axis or ("log" if run.status == "diverged" else "linear")
+    logarithmic = axis == "log" and run.cost.max() > 0
+    scale: dict[str, Any] = {"type": "log"} if logarithmic else {"rangemode": "tozero"}
     if not logarithmic and any(other.status == "diverged" for other in others):
         scale["range"] = [0, 1.5 * float(run.cost.max())]  # or the runaway flattens the rest
     minimum = [rule("y", run.minimum, f"minimum {number(run.minimum)}", "--accent")]
     return figure(
         "cost",
         "Cost",
-        f"The cost goes from {number(run.cost[0])} to {number(run.cost[-1])} in "
-        f"{counted(run.iterations, 'step')}. Its minimum is {number(run.minimum)}.",
-        drawn,
+        f"The cost goes from {number(run.cost[0])} to {number(run.cost[-1])} in {steps}. "
+        f"Its minimum is {number(run.minimum)}.",
+        traces,
         note,
-        xaxis=Axis("iteration").layout(
-            **{"dtick": 1} if max(s.walk.iterations for s in [solved, *others]) < 8 else {}
-        ),
+        xaxis=_step_axis(_longest(runs)),
         yaxis=up.layout(**scale),
         shapes=minimum if run.minimum > 0 or not logarithmic else [],
     )
 
 
-def _beside_a_direct_solver(run: Descent) -> str:
-    steps = counted(run.iterations, "step")
-    if run.status == "converged" or run.excess[-1] < 1e-4 * run.minimum:
-        return f"Your solver takes no steps. A default descent reaches the same minimum in {steps}."
-    return f"Your solver takes no steps. A default descent is still short of its minimum after {steps}."
+def _longest(runs: Sequence[Solution]) -> int:
+    return max(one.walk.iterations for one in runs)
 
 
-def _curve(solved: Solution, color: str, meta: str) -> Trace:
-    run = solved.walk
+def _step_axis(longest: int) -> dict[str, Any]:
+    if longest <= LONG_RUN:
+        return Axis("iteration").layout(**{"dtick": 1} if longest < 8 else {})
+    ticks = [10**power for power in range(len(str(longest)))]
+    labels = ["0", *map(number, ticks)]
+    return Axis("iteration, log scale").layout(
+        type="log", tickvals=[START_ON_LOG_SCALE, *ticks], ticktext=labels
+    )
+
+
+def _curve(run: Descent, runs: Sequence[Solution], color: str) -> Trace:
     kept = some_steps(run)
     trace = line(
-        run.steps[kept].tolist(),
-        significant(run.cost[kept]),
-        color,
-        2.2,
-        meta=meta,
-        hoverinfo="all",
+        step_places(run.steps[kept], runs), significant(run.cost[kept]), color, 2.2, hoverinfo="all"
     )
-    return trace | {"hovertemplate": "Step %{x}: %{y}<extra></extra>"}
+    return trace | {
+        "text": run.steps[kept].tolist(),
+        "hovertemplate": "Step %{text}: %{y}<extra></extra>",
+    }

@@ -15,8 +15,8 @@ from webapp.charts.fit import MOST_LEVELS, band, level_axis, means
 
 MOST_RANKED = 15
 MOST_EFFECTS = 12
-EFFECT_ROWS = 300
-EFFECT_POINTS = 25
+EFFECT_POINTS_A_PAGE = 3000
+GRID_POINTS = 25
 
 
 def importance_chart(analysis: Analysis) -> Figure | None:
@@ -65,9 +65,9 @@ def effect_charts(analysis: Analysis) -> list[Figure]:
         return []
     categories = {name: design.encoding.category_of(name) for name in analysis.formula.predictors}
     drawable = [name for name, c in categories.items() if not c or len(c.labels) <= MOST_LEVELS]
-    some = sample(len(design.rows), EFFECT_ROWS)
+    some = sample(len(design.rows), EFFECT_POINTS_A_PAGE // min(len(categories), MOST_EFFECTS))
     grids = {
-        name: c.values if (c := categories[name]) else Along(analysis, name).grid(EFFECT_POINTS)
+        name: c.values if (c := categories[name]) else Along(analysis, name).grid(GRID_POINTS)
         for name in drawable[:MOST_EFFECTS]
     }
     if not grids:
@@ -79,7 +79,8 @@ def effect_charts(analysis: Analysis) -> list[Figure]:
     stacked = {name: np.concatenate([block[name] for block in blocks]) for name in categories}
     ends = np.cumsum([len(grid) + len(some) for grid in grids.values()])
     predictions = np.split(np.array(astuple(predict_rows(analysis, stacked))), ends[:-1], axis=1)
-    residuals, charts = analysis.model.residuals[some], []
+    residuals = analysis.model.residuals[some]
+    charts: list[Figure] = []
     for (name, grid), block, predicted in zip(grids.items(), blocks, predictions, strict=True):
         curve, y = (
             regression.Prediction(*predicted[:, : len(grid)]),
@@ -106,7 +107,7 @@ def effect_charts(analysis: Analysis) -> list[Figure]:
         description = (
             f"The fit goes from {number(curve.fit[0])} to {number(curve.fit[-1])} across {name}."
         )
-        note = f"A sample of {len(some)} rows." if len(some) < len(design.rows) else ""
+        note = f"A sample of {len(some):,} rows." if len(some) < len(design.rows) else ""
         charts.append(
             figure(
                 f"effect-{len(charts) + 1}",

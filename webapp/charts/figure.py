@@ -115,6 +115,7 @@ def named(name: str) -> Trace:
 def rule(axis: str, at: float, label: str = "", color: str = "--muted") -> dict[str, Any]:
     """A dotted line right across a chart, where `axis` has the value `at`."""
     other = "x" if axis == "y" else "y"
+    anchors = {"y": ("right", "bottom"), "x": ("left", "top")}[axis]
     text = {"text": label, "font": {"color": color}, "textposition": "end", "textangle": 0}
     return {
         "type": "line",
@@ -124,9 +125,9 @@ def rule(axis: str, at: float, label: str = "", color: str = "--muted") -> dict[
         f"{other}0": 0,
         f"{other}1": 1,
         "layer": "between",
+        "opacity": 1,
         "line": {"color": color, "width": 1.2, "dash": "dot"},
-        "label": text
-        | ({"yanchor": "bottom"} if axis == "y" else {"yanchor": "top", "xanchor": "left"}),
+        "label": text | dict(zip(("xanchor", "yanchor"), anchors, strict=True)),
     }
 
 

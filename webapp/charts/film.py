@@ -30,7 +30,7 @@ def film(
     offsets: np.ndarray,
     **more: Any,
 ) -> Film:
-    """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) each frame's from them."""
+    """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) what a frame adds."""
     sizes = np.abs(offsets).max(axis=1, keepdims=True)
     left, values, right = np.linalg.svd(
         offsets / np.where(sizes > 0, sizes, 1), full_matrices=False
@@ -43,10 +43,9 @@ def film(
             number(run.cost[frame], 5),
             equation(analysis.design, run.original_path[frame]).shown if short else "",
         )
-        for frame in frames
+        for frame in frames.tolist()
     ]
     content = {
-        "steps": run.steps[frames].tolist(),
         "cost": significant(run.cost[frames]),
         "captions": captions,
         "base": compact(base),

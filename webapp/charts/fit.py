@@ -88,7 +88,7 @@ def scatter(analysis: Analysis, axis: Axis | None = None) -> tuple[Cloud, Axis, 
         along = Along(analysis, design.numeric[0])
         x, across = along.values, axis or along.axis
     else:
-        x, across = design.rows + 1.0, Axis("row")
+        x, across = design.rows.astype(float) + 1, Axis("row")
     return (
         analysis.remember(
             ("scatter", across), lambda: cloud(x, design.problem.y, design.rows, across, up)
@@ -160,7 +160,10 @@ def _curves(
     if any(trace.get("meta") == "band" for trace in traces):
         classic = "classic " if analysis.spec.model.se != "classic" else ""
         outer = " Outer band: for one new row." if point and not category else ""
-        note += f" Band: {classic}{number(100 * analysis.spec.model.level)}% interval for the mean.{outer}"
+        note += (
+            f" Band: {classic}{number(100 * analysis.spec.model.level)}% "
+            f"interval for the mean.{outer}"
+        )
     if left_out := _left_out(analysis):
         traces.append(_hollow(analysis, along.place(left_out), left_out, across))
     if point:

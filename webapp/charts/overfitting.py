@@ -19,7 +19,8 @@ def degree_chart(analysis: Analysis, errors: Degrees) -> Figure:
     return figure(
         "degrees",
         "Error by degree",
-        f"Training error falls with the degree. The error on rows held out is least at degree {errors.best}.",
+        "Training error falls with the degree. The error on rows held "
+        f"out is least at degree {errors.best}.",
         traces,
         f"Least on rows held out at degree {errors.best}.",
         xaxis=Axis("degree").layout(dtick=1),

@@ -67,7 +67,7 @@ def _coefficient_path(analysis: Analysis) -> Figure:
         traces,
         f"The largest {len(order)} of {len(names):,} terms." if len(order) < len(names) else "",
         xaxis=STRENGTH.layout(type="log", dtick=1),
-        yaxis=Axis("coefficient per standard deviation").layout(),
+        yaxis=Axis("standardised coefficient").layout(),
         shapes=_marks(analysis),
     )
 

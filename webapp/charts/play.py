@@ -33,7 +33,7 @@ def guess_chart(analysis: Analysis, guess: Line, revealed: bool) -> Figure:
     if across.origin:
         across = Axis(f"{across.title} (days)")
         drawn, _, _ = scatter(analysis, across)
-    frame = _frame(analysis, along)
+    frame = _frame(analysis, along, 0.4 if len(analysis.design.rows) < 10 else 0.12)
     ends = np.array(frame["xaxis"]["range"])
 
     def across_the_chart(intercept: float, slope: float) -> tuple[list[float], list[float]]:
@@ -74,14 +74,14 @@ def guess_chart(analysis: Analysis, guess: Line, revealed: bool) -> Figure:
 def drag_chart(analysis: Analysis) -> Figure:
     """The frame stays that of the stored rows, or it would slide away under the hand."""
     still = analysis.before_edits or analysis
-    return fit_chart(analysis, **_frame(still, Along(still, still.design.numeric[0]), 0.3))
+    return fit_chart(analysis, None, **_frame(still, Along(still, still.design.numeric[0]), 0.3))
 
 
-def _frame(analysis: Analysis, along: Along, room: float = 0.15) -> dict[str, dict[str, object]]:
+def _frame(analysis: Analysis, along: Along, room: float) -> dict[str, dict[str, object]]:
     response, ranges = analysis.formula.response, analysis.design.ranges
     x = transformed(along.function, np.array(ranges[along.column]))
     y = transformed(response.function, np.array(ranges[response.column]))
     return {
-        "xaxis": {"range": padded(x, share=room), "fixedrange": True},
+        "xaxis": {"range": padded(x, share=room * 0.7), "fixedrange": True},
         "yaxis": {"range": padded(y, share=room + 0.1), "fixedrange": True},
     }

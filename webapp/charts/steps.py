@@ -6,7 +6,7 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import number
 from webapp.analysis.transforms import Vector
 from webapp.charts.axes import only_predictor, predicted_axis, response_axis
-from webapp.charts.cloud import points, sample
+from webapp.charts.cloud import points, sample, uprights
 from webapp.charts.figure import Figure, compact, figure, line, padded
 from webapp.regression import LinearModel
 
@@ -20,13 +20,12 @@ def baseline_charts(analysis: Analysis, model: LinearModel, tss: float, rss: flo
     fitted = model.predict(part.X)
     x, across = (along.values[some], along.axis) if along else (fitted, predicted_axis(analysis))
     flat = np.full(len(x), analysis.least_squares.summary.means[-1])
-    order, gaps = np.argsort(x), np.full(len(x), np.nan)
+    order = np.argsort(x)
     sampled = f" A sample of {len(x)} rows." if len(x) < len(design.rows) else ""
 
     def chart(name: str, title: str, note: str, guess: Vector, color: str) -> Figure:
-        misses = across.wire(np.c_[x, x, gaps].ravel()), compact(np.c_[part.y, guess, gaps].ravel())
         traces = [
-            line(*misses, "--run", 1.5),
+            uprights(x, part.y, guess, across, 1.5),
             line(across.wire(x[order]), compact(guess[order]), color, meta="fit"),
             points(x, part.y, design.rows[some], across, up),
         ]

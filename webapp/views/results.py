@@ -70,7 +70,8 @@ def show(token: str, address: Address, mistake: Refusal | None = None, **typed: 
         controls=Controls(source.table, screen.address, screen.formula, analysis),
         refusal=screen.refusal,
         mistake=mistake or screen.refusal or content.get("reason"),
-        can_project=view.present and not (reach().local_only or held_back(source, analysis)),
+        can_project=view.present and not held_back(source, analysis),
+        local_only=view.present and reach().local_only,
         serial=token_hex(4),
         **content,
         **typed,
@@ -93,7 +94,7 @@ def _work_through(dataset: Dataset, address: Address) -> Screen:
         screen.address = apply_pickers(address, table, limits)
         named = screen.address
         screen.formula = settle_formula(screen.source, read_part(Model, named))[0]
-        screen.address = named.changed(screen.formula.query(table))
+        screen.address = named.changed(screen.formula.query(table, named.get("formula")))
         screen.analysis = analyse(screen.source, read_spec(named, limits))
     except Refusal as refusal:
         screen.refusal = refusal

@@ -144,7 +144,8 @@ def _drag(analysis: Analysis) -> Content:
     design, model = analysis.design, analysis.spec.model
     if not analysis.has_plain_axes or len(design.rows) > MOST_DRAGGABLE:
         raise Refusal(
-            f"Points can be dragged where there are at most {MOST_DRAGGABLE} rows and one predictor, "
+            "Points can be dragged where there are at most "
+            f"{MOST_DRAGGABLE} rows and one predictor, "
             "with no transform or date.",
             remedies=[Remedy("Guess the line instead", {"view": "guess"})],
         )
