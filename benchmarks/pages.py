@@ -1,0 +1,136 @@
+"""Slopewise beside a plain pandas and statsmodels app, over HTTP, against its targets."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from urllib.parse import urljoin
+
+from benchmarks.client import Visitor
+from benchmarks.server import running_server
+from benchmarks.tables import made_up_csv
+from benchmarks.timing import report_ratio
+
+PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
+EVERY_COLUMN = "?formula=y~."
+PARTIAL = {"HX-Request-Type": "partial"}
+UPLOADS = {100: (4, 25), 10_000: (3, 15), 100_000: (2, 7), 1_000_000: (2, 3)}  # target, tries
+CHANGES = [
+    "solver=normal",
+    "solver=qr",
+    "solver=svd",
+    "solver=gd",
+    "solver=momentum",
+    "solver=adam",
+    "solver=cg",
+]
+CHANGES += [f"solver=gd&rate={rate}{view}" for rate, view in ((0.05, ""), (0.2, "&view=descent"))]
+
+
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    began = perf_counter()
+    action(*arguments)
+    return perf_counter() - began
+
+
+def fetch(visitor: Visitor, path: str, headers: dict[str, str] | None = None) -> str:
+    reply = visitor.get(path, headers)
+    assert reply.status == 200, reply.text
+    return reply.text
+
+
+def to_page(visitor: Visitor, raw: bytes) -> str:
+    path = visitor.upload(raw).path + EVERY_COLUMN
+    fetch(visitor, path)
+    return path
+
+
+def to_plain_page(visitor: Visitor, raw: bytes) -> None:
+    assert visitor.upload(raw).status == 200
+
+
+def under(label: str, size: float, bound: float, unit: str) -> bool:
+    print(
+        f"{label:<48}{size:10.0f} {unit}  target under {bound:.0f}: "
+        f"{'met' if size < bound else 'MISSED'}"
+    )
+    return size < bound
+
+
+def first_visit_kb(visitor: Visitor, path: str) -> float:
+    """The page and every script, stylesheet, font and image that it loads, as sent by gzip."""
+    total, waiting, seen = 0, [path], {path}
+    while waiting:
+        address = waiting.pop()
+        reply = visitor.get(address)
+        total += len(reply.body)
+        if "vendor/" not in address:
+            found = reply.find(
+                r'(?:src|href)="(/static/[^"]+)"|"(\./\w+\.js)"|url\((vendor/[^)]+)\)'
+            )
+            links = {urljoin(address, "".join(match)) for match in found} - seen
+            waiting += [link for link in links if "stix-math" not in link]  # only Steps loads it
+            seen |= links
+    return total / 1000
+
+
+def peak_mb(
+    command: dict[str, tuple[str, ...]], upload: Callable[[Visitor, bytes], object], raw: bytes
+) -> float:
+    with running_server(**command) as server:
+        upload(Visitor(server.url), raw)
+        status = Path(f"/proc/{server.pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+
+
+def main() -> bool:
+    met, largest = [], 0
+    with running_server() as ours, running_server(command=PLAIN) as plain:
+        visitor, other = Visitor(ours.url), Visitor(plain.url)
+        to_page(visitor, made_up_csv(50))
+        to_plain_page(other, made_up_csv(50))
+        for rows, (target, tries) in UPLOADS.items():
+            tables = (made_up_csv(rows) for _ in range(tries))
+            times = [
+                (seconds(to_page, visitor, raw), seconds(to_plain_page, other, raw))
+                for raw in tables
+            ]
+            mine, theirs = map(median, zip(*times, strict=True))
+            met.append(report_ratio(f"upload to page, {rows:,} rows", mine, theirs, target))
+        path = to_page(visitor, made_up_csv(1_000_000))
+        slowest = max(seconds(fetch, visitor, f"{path}&{change}", PARTIAL) for change in CHANGES)
+        met.append(
+            report_ratio("slowest change of rate or solver, 1,000,000 rows", slowest, theirs, 20)
+        )
+        for page in (
+            path,
+            to_page(visitor, made_up_csv(2500)),
+            to_page(visitor, made_up_csv(2000, 500)),
+        ):
+            for view in (
+                "fit",
+                "descent",
+                "checks",
+                "predict",
+                "steps",
+                "compare",
+                "data",
+                "report",
+            ):
+                largest = max(largest, len(fetch(visitor, f"{page}&view={view}").encode()))
+        met.append(under("largest result page, uncompressed", largest / 1000, 500, "KB"))
+        met.append(under("first visit, compressed", first_visit_kb(visitor, path), 700, "KB"))
+    raw = made_up_csv(1_100_000)
+    bound = peak_mb({"command": PLAIN}, to_plain_page, raw)
+    met.append(
+        under(
+            f"peak memory, {len(raw) / 1e6:.0f} MB upload", peak_mb({}, to_page, raw), bound, "MB"
+        )
+    )
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

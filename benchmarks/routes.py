@@ -1,0 +1,44 @@
+"""Every tab, export and JSON route at four sizes: its first request, and how that grows."""
+
+from benchmarks.client import Visitor
+from benchmarks.pages import EVERY_COLUMN, fetch, seconds
+from benchmarks.server import running_server
+from benchmarks.tables import made_up_csv
+
+SIZES = [(100, 10), (100_000, 10), (1_000_000, 10), (2_000, 500)]
+TABS = ("fit", "descent", "checks", "predict", "steps", "compare", "data", "report")
+MODELS = ("penalty=ridge", "penalty=lasso", "loss=huber", "se=hc3", "solver=sgd", "exclude=7")
+ROUTES = {
+    **{tab: f"{EVERY_COLUMN}&view={tab}" for tab in TABS},
+    **{model: f"{EVERY_COLUMN}&{model}" for model in MODELS},
+    "one predictor": "?y=y&x=x1",
+    "guess": "?y=y&x=x1&view=guess&guess=1,2",
+    **{
+        name: name + EVERY_COLUMN for name in ("/coefficients.csv", "/rows.csv", "/fit.py", ".json")
+    },
+}
+
+
+def main() -> None:
+    times: dict[str, list[float]] = {}
+    with running_server() as server:
+        visitor = Visitor(server.url)
+        for size in [SIZES[0], *SIZES]:  # the first round only warms the server up
+            raw = made_up_csv(*size)
+            stored = visitor.upload(raw).path
+            for name, route in ROUTES.items():
+                times.setdefault(name, []).append(seconds(fetch, visitor, stored + route))
+            times.setdefault("/api/fit", []).append(
+                seconds(visitor.upload, raw, f"/api/fit{EVERY_COLUMN}")
+            )
+    print(f"{'ms':<20}" + "".join(f"{f'{n:,}×{p}':>14}" for n, p in SIZES) + "  for 10× the rows")
+    for name, (_, *each) in times.items():
+        print(
+            f"{name:<20}"
+            + "".join(f"{1000 * one:14.0f}" for one in each)
+            + f"{each[2] / each[1]:10.1f}×"
+        )
+
+
+if __name__ == "__main__":
+    main()
