@@ -10,6 +10,8 @@ from typing import Any, get_args
 from urllib.parse import urlsplit
 
 import click
+from alembic.util import CommandError
+from sqlalchemy.exc import DatabaseError
 
 from webapp.messages import Refusal
 from webapp.servers import single
@@ -95,8 +97,10 @@ def check_database(settings: Settings) -> None:
     """Fail here, once and in plain words, rather than in every worker."""
     try:
         Store(settings.database).close()
-    except (Refusal, OSError) as error:
+    except (Refusal, OSError, DatabaseError) as error:
         raise click.ClickException(f"Cannot open the database. {error}") from None
+    except CommandError:
+        raise click.ClickException("A newer Slopewise has upgraded this database.") from None
 
 
 def listen(settings: Settings) -> socket.socket:

@@ -1,6 +1,8 @@
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -44,6 +46,16 @@ def test_a_bad_setting_gets_advice(serve, options, advice):
     result = serve(*options)
     assert result.exit_code != 0
     assert advice in result.output
+
+
+def test_a_database_of_the_wrong_kind_gets_advice(serve, settings):
+    path = Path(settings.database.removeprefix("sqlite:///"))
+    serve()
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("UPDATE alembic_version SET version_num = 'later'")
+    assert "newer Slopewise" in serve().output
+    path.write_text("not a database " * 100)
+    assert "Cannot open the database" in serve().output
 
 
 def test_a_taken_port_gets_advice(serve):

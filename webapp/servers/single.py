@@ -19,6 +19,8 @@ from webapp.servers.worker import SHUTDOWN_GRACE, start_worker
 from webapp.settings import MB, Settings
 from webapp.store.database import DISK_FULL
 
+MOST_FILES = 10_240  # macOS allows no more
+
 
 class InsufficientStorage(Error):
     code = 507
@@ -115,6 +117,7 @@ def _connection_limit() -> int:
         return 500  # select() watches at most 512 sockets
     import resource
 
-    files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**63, 10_240)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+    _, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = MOST_FILES if ceiling == resource.RLIM_INFINITY else min(ceiling, MOST_FILES)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, ceiling))
     return files // 2
