@@ -4,6 +4,7 @@ import { template, themed } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 const bundles = {};
+let queue = Promise.resolve();
 const drawn = new Map(); // plot element → { json, Plotly, ready }
 
 /** Each plotly.js bundle takes the same global name, so keep what it leaves there. */
@@ -15,6 +16,11 @@ function load(bundle) {
     script.onerror = (error) => reject(error, delete bundles[bundle]);
     document.head.append(script);
   }));
+}
+
+/** Charts below the fold take turns, so that the page answers while they are drawn. */
+function afterWhatIsSeen() {
+  return (queue = queue.then(() => new Promise((resolve) => setTimeout(resolve, 20))));
 }
 
 const resizer = new ResizeObserver((entries) => {
@@ -34,6 +40,7 @@ async function draw(figure, again = false) {
   drawn.set(plot, entry);
   plot.ariaBusy = "true";
   entry.Plotly = await load(layout.scene ? "gl3d" : "cartesian");
+  if (!again && plot.getBoundingClientRect().top > innerHeight) await afterWhatIsSeen();
   if (drawn.get(plot) !== entry || !plot.isConnected) return;
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const fresh = !plot.data;

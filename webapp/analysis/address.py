@@ -1,6 +1,7 @@
 """The query string as a value. The address is the analysis, so every link is an edit of it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from urllib.parse import urlencode
 
 Changes = Mapping[str, str | Sequence[str] | None]
@@ -22,6 +23,10 @@ class Address:
         return name in self.values
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return "?" + urlencode(list(self), safe=",:~()*")
 
     def get(self, name: str, default: str = "") -> str:

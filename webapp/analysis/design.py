@@ -113,7 +113,7 @@ def _used_columns(table: Table, formula: Formula, model: Model) -> list[Column]:
     y = formula.response.column
     shape = "formula" if model.formula else "x"
     if not formula.terms:
-        raise Refusal(f"Choose at least one column to predict {y} from.", field=shape)
+        raise Refusal(f"Choose at least one column to predict {y} from.", field="x")
     if y in formula.predictors:
         raise Refusal(f"{y} cannot predict itself. Choose another column.", field=shape)
     numeric = {y: "formula" if model.formula else "y"}

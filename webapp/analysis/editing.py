@@ -7,6 +7,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 import polars as pl
 
@@ -14,6 +15,7 @@ from webapp.analysis.address import Address
 from webapp.messages import Refusal
 from webapp.tables import Column, Table, read_value
 
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 Cells = Mapping[tuple[int, int], str]  # by row number and column index; row 0 holds the names
 
 
@@ -47,14 +49,17 @@ def edited_table(table: Table, cells: Cells) -> tuple[bytes, list[int]]:
     frame = pl.DataFrame(columns)
     removed = sorted(row for row in emptied if not any(frame.row(row)))
     kept = frame.filter(~pl.int_range(pl.len()).is_in(removed))
-    return kept.write_csv(include_header=False).encode(), removed
+    return kept.write_csv(include_header=False, null_value="NA").encode(), removed
 
 
 def _clean(text: str, column: Column) -> str | None:
-    """A typed 3,5 or 31% joins a column of numbers in the form of its neighbours."""
-    if text and column.kind == "number":
-        with suppress(Refusal):
+    """A typed 3,5 or 31% or 5/3/2026 joins its column in the form of its neighbours."""
+    with suppress(Refusal, OverflowError):
+        if text and column.kind == "number":
             return repr(read_value(text, column)).removesuffix(".0")
+        if text and column.origin and not ISO_DATE.match(text):
+            moment = column.origin + timedelta(days=read_value(text, column))
+            return moment.isoformat(" ").removesuffix(" 00:00:00")
     return text or None
 
 

@@ -12,6 +12,7 @@ def require_line(analysis: Analysis, doing: str) -> None:
     if not analysis.design.is_line:
         simple = {"formula": None, "degree": None, "y": analysis.formula.response.column}
         remedies = [Remedy(f"Use only {x}", simple | {"x": x}) for x in analysis.design.numeric[:3]]
+        remedies += [Remedy("Drag a point instead", {"view": "drag"})] * analysis.has_plain_axes
         raise Refusal(
             f"{doing} needs a straight line in one numeric predictor.",
             field="guess",

@@ -1,6 +1,7 @@
 """Everything about a fit that must not happen silently."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from webapp.analysis.equation import equation
 from webapp.analysis.fitting import Analysis
@@ -20,9 +21,21 @@ def notices(analysis: Analysis) -> list[Notice]:
         *_about_the_model(analysis),
         *_about_the_rows(analysis),
         *about_columns[: 2 * MOST_NAMED],
-        *analysis.table.notices,
+        *_about_the_table(analysis),
     ]
     return sorted(found, key=lambda notice: not notice.prominent)
+
+
+def _about_the_table(analysis: Analysis) -> Iterator[Notice]:
+    """The reader may suggest leaving a row out. That adds to the user's own, and is said once."""
+    excluded = set(map(str, analysis.spec.model.exclude))
+    for notice in analysis.table.notices:
+        suggested = [str(r.changes["exclude"]) for r in notice.remedies if "exclude" in r.changes]
+        if not suggested:
+            yield notice
+        elif not excluded.issuperset(suggested[0].split(",")):
+            rows = ",".join([*sorted(excluded), suggested[0]])
+            yield replace(notice, remedies=[Remedy(notice.remedies[0].label, {"exclude": rows})])
 
 
 def _about_the_model(analysis: Analysis) -> Iterator[Notice]:

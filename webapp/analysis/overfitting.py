@@ -18,6 +18,7 @@ from webapp.messages import Remedy
 
 HIGHEST_DEGREE = 10
 DEGREES_WORK = 4e10  # about a second; larger data gets fewer degrees
+SHARE_UNASKED = 10  # past a tenth of the work limit, a prediction should not wait for it
 NOTABLE_GAP = 1.25
 
 
@@ -43,7 +44,8 @@ class Overfitting:
 
 
 def overfitting(analysis: Analysis) -> Overfitting:
-    return analysis.remember(("overfitting", analysis.spec.run.seed), lambda: _judge(analysis))
+    key = "overfitting", analysis.spec.run.seed, analysis.spec.view.validate
+    return analysis.remember(key, lambda: _judge(analysis))
 
 
 def _judge(analysis: Analysis) -> Overfitting:
@@ -58,10 +60,13 @@ def _judge(analysis: Analysis) -> Overfitting:
         )
     if problem.rows < 4:
         return Overfitting(training, math.nan, "There are too few rows to hold any out.")
-    if not analysis.affords(analysis.path_job or "validation"):
+    if not analysis.affords(job := analysis.path_job or "validation"):
         return Overfitting(
             training, math.nan, "Cross-validating this model is past the server’s work limit."
         )
+    if not (analysis.spec.view.validate or analysis.affords(job, SHARE_UNASKED)):
+        verdict = "Cross-validating a model this large takes several seconds."
+        return Overfitting(training, math.nan, verdict, [Remedy("Run it", {"validate": "1"})])
     held_out, folds = _held_out(analysis)
     method = (
         f"Each of {folds} parts of the rows was predicted by a fit to the others, scaling included."

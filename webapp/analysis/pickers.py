@@ -43,6 +43,8 @@ def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
     after = _edited(before, address, table, limits)
     if after == before:
         return address.without(*PICKERS).changed(before.query(table, address.get("was")))
+    if after.predictors.keys() != before.predictors.keys():
+        address = address.without("at")
     return address.without(*PICKERS, *TIED_TO_THE_FORMULA).changed(after.query(table))
 
 

@@ -64,5 +64,5 @@ def _reasons(table: Table, design: Design, indexes: list[int]) -> dict[int, str]
     reasons |= dict.fromkeys(on_page(design.weightless), "weight 0")
     for row in on_page(design.gaps):
         holed = [name for name in design.inputs if table.columns[name].gaps[row]]
-        reasons[row] = f"gap in {listed(holed, 2)}"
+        reasons[row] = f"gap in {listed(holed, 1)}"
     return reasons

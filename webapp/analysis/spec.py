@@ -79,6 +79,7 @@ class View(Struct, frozen=True):
     axis: Literal["linear", "log"] | None = None
     plane: bool = False
     ordered: bool = False
+    validate: bool = False
     page: Count = 1
     column: Count = 1
     unused: bool = False

@@ -6,6 +6,7 @@ import numpy as np
 
 from webapp.analysis.design import Rows
 from webapp.analysis.transforms import Vector
+from webapp.charts.density import density
 from webapp.charts.figure import Axis, Trace, compact, dots, line, literal
 
 MOST_POINTS = 2500
@@ -24,27 +25,24 @@ def cloud(
         x, y, rows = x[drawable], y[drawable], rows[drawable]
     if len(x) <= most:
         return Cloud([points(x, y, rows, across, up)])
-    columns = int(1.8 * most**0.5)
-    (x_bins, x_centres), (y_bins, y_centres) = _binned(x, columns), _binned(y, 2 * columns // 3)
-    cells = y_bins * len(x_centres) + x_bins
-    counts = np.bincount(cells, minlength=len(x_centres) * len(y_centres))
-    extreme = _most_extreme(x, y, cells, counts, most // 16)
-    shade = np.round(np.log(np.where(counts, counts, np.nan)), 1).reshape(len(y_centres), -1)
-    density = {
+    found = density(x, y, columns=int(1.8 * most**0.5), extremes=most // 16)
+    shading = {
         "type": "heatmap",
         "meta": "density",
-        "x": across.wire(x_centres),
-        "y": up.wire(y_centres),
-        "z": shade.tolist(),
+        "x": across.wire(found.x),
+        "y": up.wire(found.y),
+        "z": np.round(np.log(np.where(found.counts, found.counts, np.nan)), 1).tolist(),
         "zmin": 0,
         "colorscale": [[0, "--sparse"], [1, "--dense"]],
         "opacity": 0.8,
         "showscale": False,
         "hoverinfo": "skip",
     }
+    extreme = found.extreme
     loners = points(x[extreme], y[extreme], rows[extreme], across, up, crowd=len(x))
-    note = f"Density of {len(x):,} rows, and the {len(extreme)} most extreme."
-    return Cloud([density, loners], note)
+    return Cloud(
+        [shading, loners], f"Density of {len(x):,} rows, and the {len(extreme)} most extreme."
+    )
 
 
 def points(
@@ -75,31 +73,3 @@ def sample(count: int, most: int) -> Rows:
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-
-
-def _binned(values: Vector, count: int) -> tuple[Rows, Vector]:
-    low, high = values.min(), values.max()
-    width = (high - low) / (count - 1) or 1
-    # Whole numbers get bins of whole width, or some bins would catch more of them than others.
-    if np.all(values[:: len(values) // 500 + 1] % 1 == 0) and 0.2 < width < 20:
-        width = np.ceil(width)
-        count = max(2, int((high - low) / width + 0.5) + 1)
-    bins = values - (low - width / 2)
-    bins /= width
-    return bins.astype(np.intp).clip(0, count - 1), low + width * np.arange(count)
-
-
-def _most_extreme(x: Vector, y: Vector, cells: Rows, counts: Rows, most: int) -> Rows:
-    """The four edges, and of the rows in the emptiest cells those furthest from the trend."""
-    filled = np.sort(counts[counts > 0])
-    enough = filled.take(np.searchsorted(np.cumsum(filled), 8 * most), mode="clip")
-    lonely = np.flatnonzero((counts <= enough)[cells])
-    step = len(x) // 5000 + 1
-    sampled = np.array([x[::step], y[::step]])
-    centre, unit = sampled.mean(axis=1)[:, None], np.ptp(sampled, axis=1)[:, None]
-    unit[unit == 0] = 1
-    spread = np.linalg.inv(np.cov((sampled - centre) / unit) + 1e-12 * np.eye(2))
-    offsets = ((np.array([x[lonely], y[lonely]]) - centre) / unit).clip(-1e50, 1e50)
-    distance = np.sum(offsets * (spread @ offsets), axis=0)
-    edges = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
-    return np.union1d(lonely[np.argsort(distance)[-most:]], edges)

@@ -70,6 +70,7 @@ def cost_chart(
         note,
         xaxis=_step_axis(_longest(runs)),
         yaxis=up.layout(**scale),
+        legend={"orientation": "v", "x": 1, "xanchor": "right", "yanchor": "top"},
         shapes=minimum if run.minimum > 0 or not logarithmic else [],
     )
 

@@ -13,6 +13,7 @@ from webapp.charts.cloud import MOST_POINTS, points, sample
 from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, literal, rule
 from webapp.charts.fit import MOST_LEVELS, band, level_axis, means
 
+CAMERA = {"eye": {"x": 1.45, "y": -1.45, "z": 0.45}, "center": {"x": 0, "y": 0, "z": -0.15}}
 MOST_RANKED = 15
 MOST_EFFECTS = 12
 EFFECT_POINTS_A_PAGE = 3000
@@ -159,6 +160,6 @@ def plane_chart(analysis: Analysis) -> Figure:
         f"The fitted surface of {up.title} over {listed(design.numeric)}, among the rows.",
         [surface, rows],
         "Drag to turn it." + sampled,
-        scene={**axes, "aspectmode": "cube", "camera": {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}}},
+        scene={**axes, "aspectmode": "cube", "camera": CAMERA},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )

@@ -46,7 +46,7 @@ def fit_chart(analysis: Analysis, point: Point | None = None, **layout: Any) -> 
     else:
         traces, note, axes = _observed_against_predicted(analysis, point)
     for name, more in layout.items():
-        axes[name] |= more
+        axes[name] = axes.get(name, {}) | more
     description = (
         f"{analysis.formula.response.label} in {len(design.rows):,} rows, with the fitted model; "
         f"R² is {share(analysis.statistics.r2)}."

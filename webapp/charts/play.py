@@ -74,7 +74,12 @@ def guess_chart(analysis: Analysis, guess: Line, revealed: bool) -> Figure:
 def drag_chart(analysis: Analysis) -> Figure:
     """The frame stays that of the stored rows, or it would slide away under the hand."""
     still = analysis.before_edits or analysis
-    return fit_chart(analysis, None, **_frame(still, Along(still, still.design.numeric[0]), 0.3))
+    return fit_chart(
+        analysis,
+        None,
+        legend={"yanchor": "top"},
+        **_frame(still, Along(still, still.design.numeric[0]), 0.3),
+    )
 
 
 def _frame(analysis: Analysis, along: Along, room: float) -> dict[str, dict[str, object]]:

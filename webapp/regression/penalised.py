@@ -102,8 +102,9 @@ def penalty_path(
     if penalty == "ridge":
         lambdas = np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)
     else:
-        depth = 1e-2 if fit.underdetermined else 1e-4
-        lambdas = (whole.ceiling(penalty) or 1.0) * np.geomspace(1, depth, PATH_POINTS)
+        lambdas = (whole.ceiling(penalty) or 1.0) * np.geomspace(1, 1e-4, PATH_POINTS)
+        if fit.underdetermined:  # the rest of the way only chases noise, and slowly
+            lambdas = lambdas[: PATH_POINTS // 2]
     if ending_at is not None:
         lambdas = np.append(lambdas[(lambdas > ending_at) & (ending_at > 0)][::4], ending_at)
     folds = [rough_summary(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]

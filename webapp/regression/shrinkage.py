@@ -61,8 +61,11 @@ def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats, pull: 
 
 def _settle(quadratic: Quadratic, shift: float, beta: Floats, signs: Floats, slope: Floats) -> None:
     """Move β to the minimum with these signs, letting go of each that reaches zero on the way."""
+    # Columns only leave from here on, so one Gram matrix of them serves every round.
+    columns = np.flatnonzero(signs) if quadratic.wide else np.arange(len(signs))
+    part = Quadratic(quadratic.A[:, columns], quadratic.b) if quadratic.wide else quadratic
     while len(active := np.flatnonzero(signs)):
-        step = quadratic.solve(active, shift, slope[active])
+        step = part.solve(np.searchsorted(columns, active), shift, slope[active])
         crossing = signs[active] * (beta[active] + step) < 0
         if not crossing.any():
             beta[active] += step

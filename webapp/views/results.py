@@ -50,12 +50,12 @@ def show(token: str, address: Address, mistake: Refusal | None = None, **typed: 
     dataset = find_dataset(token)
     screen = _work_through(dataset, address)
     analysis, view, source = screen.analysis, screen.view, screen.source
-    hidden = view.hide or (view.view == "guess" and not view.reveal)
     content: dict[str, Any] = {}
     try:
         content = tabs.content(source, analysis, view)
     except Refusal as refusal:
         content = {"tab": "instead", "reason": refusal}
+    hidden = view.hide or (content.get("tab") == "guess" and not view.reveal)
     partial = request.headers.get("HX-Request-Type") == "partial"
     html = render_template(
         "parts/analysis.html" if partial else "result.html",

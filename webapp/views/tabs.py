@@ -44,7 +44,10 @@ def content(source: Source, analysis: Analysis | None, view: View) -> Content:
         return {}
     if view.hide and view.view != "guess":
         return {"tab": "bare", "figure": play.bare_chart(analysis)}
-    return {"tab": view.view, **TABS[view.view](analysis)}
+    if view.view in ("guess", "drag"):  # each frame of a drag is asked for only once
+        return {"tab": view.view, **TABS[view.view](analysis)}
+    tab = analysis.remember((analysis.spec.run, view), lambda: TABS[view.view](analysis))
+    return {"tab": view.view, **tab}
 
 
 def _fit(analysis: Analysis) -> Content:
@@ -107,7 +110,7 @@ def _predict(analysis: Analysis) -> Content:
     try:
         point = predict_point(analysis)
     except Refusal as refusal:
-        mistake = refusal
+        mistake = refusal.with_traceback(None)  # or the cache would keep its frames alive
     errors = overfitting(analysis)
     return {
         "point": point,
