@@ -71,7 +71,7 @@ def first_visit_kb(visitor: Visitor, path: str) -> float:
                 r'(?:src|href)="(/static/[^"]+)"|"(\./\w+\.js)"|url\((vendor/[^)]+)\)'
             )
             links = {urljoin(address, "".join(match)) for match in found} - seen
-            waiting += [link for link in links if "stix-math" not in link]  # only Steps loads it
+            waiting += links
             seen |= links
     return total / 1000
 

@@ -65,7 +65,7 @@ const MODES = {
     },
     moved(handle, _, y) {
       place(handle, handle.point[0], y);
-      change({ guess: this.draw().join(",") }, { live: "guess" });
+      document.dispatchEvent(new CustomEvent("drag:line", { detail: this.draw().join(",") }));
     },
   },
   points: {

@@ -1,10 +1,12 @@
 // Every change is a new address. htmx fetches it and morphs the page, which keeps focus and scroll.
 
+const NO_ANSWER = "The server did not answer, so this is still the earlier result. Try again.";
 const analysis = () => document.getElementById("analysis");
 let newest = 0; // counts requests, so that only the last one settles the page
 let pending = null; // the query on its way, which the next change builds on
 let gesture = null; // one drag of a slider or handle makes one history entry
 let waiting = null;
+let failure = ""; // why the last request brought no result
 
 /** Change some names of the current address; null removes one. */
 export function change(changes, options) {
@@ -21,16 +23,15 @@ export async function go(query, { live = null, record = true } = {}) {
   waiting = live && pending !== null ? [query, { live }] : null;
   if (waiting) return;
   const mine = ++newest;
-  const before = analysis().dataset.serial;
+  failure = NO_ANSWER;
   pending = query;
   document.body.classList.add("busy");
   await htmx.ajax("GET", `${location.pathname}?${query}`, { source: analysis() });
   if (mine !== newest) return;
   pending = null;
   document.body.classList.remove("busy");
-  const arrived = analysis().dataset.serial !== before;
-  document.getElementById("offline").hidden = arrived;
-  if (arrived) settle(record && !(live && live === gesture));
+  Object.assign(document.getElementById("offline"), { textContent: failure, hidden: !failure });
+  if (!failure) settle(record && !(live && live === gesture));
   gesture = live;
   if (waiting) go(...waiting);
 }
@@ -72,6 +73,19 @@ if (analysis()) {
     document.querySelector(".controls-fold")?.removeAttribute("open");
   }
   settle(false);
+
+  // Anything but a result, such as word that the data has been deleted, leaves the page as it is.
+  analysis().addEventListener("htmx:after:request", (event) => {
+    const { sourceElement, text } = event.detail.ctx;
+    if (sourceElement !== analysis()) return;
+    failure = "";
+    if (text.includes('id="analysis"')) return;
+    event.preventDefault();
+    const answer = new DOMParser().parseFromString(text, "text/html");
+    failure = answer.querySelector("[role=alert]")?.textContent ?? NO_ANSWER;
+  });
+
+  document.addEventListener("drag:line", ({ detail }) => change({ guess: detail }, { live: "guess" }));
 
   addEventListener("popstate", () => go(new URLSearchParams(location.search), { record: false }));
 

@@ -5,13 +5,8 @@ const board = document.querySelector("[data-drag]");
 const fields = [byId("first"), byId("second")];
 
 if (board) {
-  // drag.js asks for a new address on each move. A student's line is not scored before the
-  // reveal, so the request is answered here and a whole class can drag at no cost to the server.
-  byId("analysis").addEventListener("htmx:config:request", (event) => {
-    event.preventDefault();
-    event.target.dataset.serial++;
-    const line = new URL(event.detail.ctx.request.action, location).searchParams.get("guess");
-    if (!line) return;
+  // A student's line is not scored before the reveal, so a whole class drags with no request.
+  document.addEventListener("drag:line", ({ detail: line }) => {
     board.dataset.line = line;
     line.split(",").forEach((value, i) => (fields[i].value = value));
   });

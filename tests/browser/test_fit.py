@@ -157,3 +157,11 @@ def test_recent_data_is_this_browsers_own_and_can_be_deleted(page, new_page):
     expect(page.get_by_text("Your recent data")).to_have_count(0)
     stranger.goto(link)
     expect(stranger.get_by_role("alert")).to_contain_text("no data at this link")
+
+
+def test_a_failed_request_leaves_the_result_and_says_why(page):
+    user.paste(page)
+    page.request.post(page.url.partition("?")[0] + "/delete")
+    user.choose(page, "Solver", "qr")
+    expect(page.locator("#offline")).to_contain_text("no data at this link")
+    expect(page.locator("#equation")).to_have_text("y = 2.3 + 2.9x")

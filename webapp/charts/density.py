@@ -58,7 +58,8 @@ def _nearest(values: Vector, centres: Vector) -> Rows:
     places = values - centres[0]
     places *= (len(centres) - 1) / (centres[-1] - centres[0] or 1)
     places += 0.5
-    return places.clip(0, len(centres) - 1, out=places).astype(np.intp)
+    places.clip(0, len(centres) - 1, out=places)
+    return np.asarray(places, np.intp)
 
 
 def _distances(x: Vector, y: Vector, rows: Rows) -> Vector:

@@ -11,7 +11,8 @@ from webapp.analysis.prose import listed, number
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.cloud import MOST_POINTS, points, sample
 from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, literal, rule
-from webapp.charts.fit import MOST_LEVELS, band, level_axis, means
+from webapp.charts.fit import MOST_LEVELS
+from webapp.charts.marks import band, level_axis, means
 
 CAMERA = {"eye": {"x": 1.45, "y": -1.45, "z": 0.45}, "center": {"x": 0, "y": 0, "z": -0.15}}
 MOST_RANKED = 15

@@ -18,7 +18,7 @@ from webapp.charts.figure import (
     rule,
     significant,
 )
-from webapp.charts.fit import band
+from webapp.charts.marks import band
 
 MOST_PATHS = 40
 STRENGTH = Axis("λ")

@@ -8,8 +8,9 @@ from webapp.analysis.prose import number
 from webapp.analysis.spec import Line
 from webapp.analysis.transforms import transformed
 from webapp.charts.axes import Along
+from webapp.charts.curves import scatter
 from webapp.charts.figure import Axis, Figure, area, compact, figure, line, named, padded
-from webapp.charts.fit import fit_chart, scatter
+from webapp.charts.fit import fit_chart
 
 
 def bare_chart(analysis: Analysis) -> Figure:

@@ -14,6 +14,7 @@ from webapp.analysis.spec import Line
 from webapp.analysis.transforms import Vector
 from webapp.charts.cloud import points
 from webapp.charts.contours import contours, optimum_marker
+from webapp.charts.curves import scatter
 from webapp.charts.figure import (
     Axis,
     Figure,
@@ -27,7 +28,7 @@ from webapp.charts.figure import (
     padded,
 )
 from webapp.charts.film import Film, film
-from webapp.charts.fit import band, scatter
+from webapp.charts.marks import band
 from webapp.regression import Descent
 
 CLASS, CLOSEST = "--series-2", "--series-3"

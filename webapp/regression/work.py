@@ -54,7 +54,7 @@ def work(problem: Problem, job: Job = "fit") -> float:
         "ridge": 15 * cube,
         "ridge_path": folds + (FOLDS + 1) * 15 * cube,
         "lasso": 40 * (small**3 + ELEMENT * small * k),
-        "lasso_path": folds + (FOLDS + 1) * PATH_POINTS * 3 * (small**3 + ELEMENT * small * k / 2),
+        "lasso_path": folds + (FOLDS + 1) * PATH_POINTS * 5 * (small**3 + ELEMENT * small * k / 2),
         "huber": 25 * (refit + reading),
     }
     return costs[job]

@@ -54,6 +54,11 @@ def throttle_upload() -> None:
         )
 
 
+def is_partial() -> bool:
+    """Whether htmx is asking for a fragment of a page."""
+    return request.headers.get("HX-Request-Type") == "partial"
+
+
 def embeddable() -> None:
     """Let other sites show this response in a frame."""
     g.embeddable = True

@@ -52,6 +52,6 @@ def save(token: str) -> ResponseReturnValue:
         name = dataset.name.removesuffix(", edited") + ", edited"
         source = keep(raw, name, Reading(delimiter="comma", header=1))
     except Refusal as refusal:
-        return show(token, address, refusal, cells=cells)
+        return show(dataset, address, refusal, cells=cells)
     address = renumbered(address.without(*READING, "edit", "move", "page", "unused"), removed)
     return redirect(link(source.token, tidy(address)), 303)

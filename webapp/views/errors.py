@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from webapp.messages import Refusal
 from webapp.store.database import DISK_FULL
-from webapp.views.context import settings
+from webapp.views.context import is_partial, settings
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,9 @@ def respond(error: Exception) -> Response:
             }
         )
     else:
-        response = make_response(render_template("error.html", refusal=refusal))
+        response = make_response(
+            render_template("parts/error.html" if is_partial() else "error.html", refusal=refusal)
+        )
     response.status_code = refusal.status
     if refusal.status in {429, 503}:
         response.headers["Retry-After"] = "60" if refusal.status == 429 else "5"

@@ -1,13 +1,14 @@
 """Downloads."""
 
 from flask import Blueprint, Response, render_template
+from flask.typing import ResponseReturnValue
 
 from webapp.analysis import scripts
 from webapp.analysis.exports import coefficients_csv, rows_csv
 from webapp.analysis.prediction import predictions_csv, read_new_rows
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
-from webapp.views.datasets import analysis_of, query, sent_data
+from webapp.views.datasets import analysis_of, find_dataset, query, sent_data
 from webapp.views.results import show
 
 blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
@@ -34,7 +35,7 @@ def r(token: str) -> Response:
 
 
 @blueprint.post("/predictions.csv")
-def predictions(token: str) -> Response:
+def predictions(token: str) -> ResponseReturnValue:
     analysis = analysis_of(token, query())
     raw, _ = sent_data()
     try:
@@ -42,7 +43,7 @@ def predictions(token: str) -> Response:
         content = predictions_csv(analysis, read_new_rows(analysis, raw))
     except Refusal as refusal:
         refusal.field = "text"
-        return show(token, query().changed({"view": "predict"}), refusal)
+        return show(find_dataset(token), query().changed({"view": "predict"}), refusal)
     return _download(content, "slopewise-predictions.csv")
 
 

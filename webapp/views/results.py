@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from secrets import token_hex
 from typing import Any
 
 from flask import Blueprint, Response, make_response, render_template, request
@@ -20,8 +19,8 @@ from webapp.analysis.spec import Model, View, read_part, read_spec, tidy
 from webapp.messages import Refusal, Remedy
 from webapp.store.datasets import Dataset
 from webapp.views import tabs
-from webapp.views.context import embeddable, reach
-from webapp.views.datasets import find_dataset, link, query, source_of
+from webapp.views.context import embeddable, is_partial, reach
+from webapp.views.datasets import cache, find_dataset, link, query, source_of
 
 blueprint = Blueprint("results", __name__)
 READING = ("sheet", "header", "delimiter", "decimal", "dates", "missing")
@@ -42,12 +41,18 @@ class Screen:
 @blueprint.get("/d/<token>")
 def page(token: str) -> Response:
     embeddable()
-    return show(token, query())
-
-
-def show(token: str, address: Address, mistake: Refusal | None = None, **typed: Any) -> Response:
-    """`mistake` and `typed` bring a refused form back with what was in it."""
     dataset = find_dataset(token)
+    # A page says nothing about its visitor, so a whole class can share one rendering.
+    key = token, request.host, request.query_string, is_partial()
+    response = make_response(cache().get(key, lambda: show(dataset, query())))
+    response.vary.add("HX-Request-Type")
+    return response
+
+
+def show(
+    dataset: Dataset, address: Address, mistake: Refusal | None = None, **typed: Any
+) -> tuple[str, int]:
+    """The page and its status. `mistake` and `typed` bring a refused form back as it was."""
     screen = _work_through(dataset, address)
     analysis, view, source = screen.analysis, screen.view, screen.source
     content: dict[str, Any] = {}
@@ -56,13 +61,12 @@ def show(token: str, address: Address, mistake: Refusal | None = None, **typed: 
     except Refusal as refusal:
         content = {"tab": "instead", "reason": refusal}
     hidden = view.hide or (content.get("tab") == "guess" and not view.reveal)
-    partial = request.headers.get("HX-Request-Type") == "partial"
     html = render_template(
-        "parts/analysis.html" if partial else "result.html",
+        "parts/analysis.html" if is_partial() else "result.html",
         dataset=dataset,
         table=source.table,
         address=screen.address,
-        here=lambda endpoint="results.page": link(token, screen.address, endpoint),
+        here=lambda endpoint="results.page": link(dataset.token, screen.address, endpoint),
         view=view,
         analysis=analysis,
         hidden=hidden,
@@ -72,14 +76,11 @@ def show(token: str, address: Address, mistake: Refusal | None = None, **typed: 
         mistake=mistake or screen.refusal or content.get("reason"),
         can_project=view.present and not held_back(source, analysis),
         local_only=view.present and reach().local_only,
-        serial=token_hex(4),
         **content,
         **typed,
     )
     failure = mistake or screen.refusal
-    response = make_response(html, failure.status if failure else 200)
-    response.vary.add("HX-Request-Type")
-    return response
+    return html, failure.status if failure else 200
 
 
 def _work_through(dataset: Dataset, address: Address) -> Screen:

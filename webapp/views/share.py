@@ -12,7 +12,7 @@ from webapp.analysis.privacy import personal_columns
 from webapp.analysis.spec import tidy
 from webapp.messages import Refusal
 from webapp.tables import Reading
-from webapp.views.context import ensure_visitor, reach, settings, store, throttle_upload
+from webapp.views.context import ensure_visitor, is_partial, reach, settings, store, throttle_upload
 from webapp.views.datasets import analysis_of, cache, find_dataset, keep, link, query
 from webapp.views.results import READING
 
@@ -42,9 +42,8 @@ def dialog(token: str) -> ResponseReturnValue:
     ticked = request.form.getlist("include")
     shared_token, shared_address, columns = _shareable(analysis, address, ticked)
     url = reach().link(link(shared_token, shared_address))
-    partial = request.headers.get("HX-Request-Type") == "partial"
     return render_template(
-        "parts/share.html" if partial else "share.html",
+        "parts/share.html" if is_partial() else "share.html",
         action=link(token, address, "share.dialog"),
         back=link(token, address),
         url=url,

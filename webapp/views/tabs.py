@@ -25,8 +25,9 @@ from webapp.charts import effects, penalties, play
 from webapp.charts.checks import check_charts
 from webapp.charts.cost import cost_chart
 from webapp.charts.descent import stage
-from webapp.charts.fit import fit_chart, residual_chart
+from webapp.charts.fit import fit_chart
 from webapp.charts.overfitting import degree_chart
+from webapp.charts.residuals import residual_chart
 from webapp.charts.slider import rate_slider
 from webapp.charts.steps import baseline_charts
 from webapp.messages import Refusal, Remedy
@@ -44,10 +45,7 @@ def content(source: Source, analysis: Analysis | None, view: View) -> Content:
         return {}
     if view.hide and view.view != "guess":
         return {"tab": "bare", "figure": play.bare_chart(analysis)}
-    if view.view in ("guess", "drag"):  # each frame of a drag is asked for only once
-        return {"tab": view.view, **TABS[view.view](analysis)}
-    tab = analysis.remember((analysis.spec.run, view), lambda: TABS[view.view](analysis))
-    return {"tab": view.view, **tab}
+    return {"tab": view.view, **TABS[view.view](analysis)}
 
 
 def _fit(analysis: Analysis) -> Content:
@@ -110,7 +108,7 @@ def _predict(analysis: Analysis) -> Content:
     try:
         point = predict_point(analysis)
     except Refusal as refusal:
-        mistake = refusal.with_traceback(None)  # or the cache would keep its frames alive
+        mistake = refusal
     errors = overfitting(analysis)
     return {
         "point": point,

@@ -1,0 +1,64 @@
+"""Marks that several charts of a fit share."""
+
+from typing import Any
+
+import numpy as np
+
+from webapp.analysis.encoding import Category
+from webapp.analysis.prediction import Point
+from webapp.analysis.transforms import Vector
+from webapp.charts.figure import (
+    Axis,
+    Trace,
+    area,
+    compact,
+    dots,
+    literal,
+    named,
+)
+from webapp.regression import Prediction
+
+Drawing = tuple[list[Trace], str, dict[str, Any]]  # traces, a note and the axes
+
+
+def band(
+    x: list[Any], low: Vector, high: Vector, color: str = "--band", **more: Any
+) -> list[Trace]:
+    if not np.isfinite(high - low).all():
+        return []
+    return [area(x + x[::-1], compact(np.r_[low, high[::-1]]), color, **more)]
+
+
+def means(fitted: Prediction) -> Trace:
+    bars = _bars(fitted.mean_high - fitted.fit, fitted.fit - fitted.mean_low, "--accent")
+    places = list(range(len(fitted.fit)))
+    return dots(
+        places, compact(fitted.fit), "--accent", 11, "diamond", meta="fit", hoverinfo="y", **bars
+    )
+
+
+def level_axis(across: Axis, category: Category) -> dict[str, Any]:
+    labels = [literal(label, 18) for label in category.labels]
+    return across.layout(tickvals=list(range(len(labels))), ticktext=labels, showgrid=False)
+
+
+def prediction_mark(x: list[Any], point: Point) -> Trace:
+    fit, low, high = (np.array([point.modelled[name]]) for name in ("fit", "low", "high"))
+    bars = _bars(high - fit, fit - low, "--run")
+    return dots(
+        x, fit.tolist(), "--run", 13, "diamond", meta="prediction", hoverinfo="x+y", **bars
+    ) | named("prediction")
+
+
+def _bars(above: Vector, below: Vector, color: str) -> Trace:
+    if not np.isfinite(above).all():
+        return {}
+    return {
+        "error_y": {
+            "array": above.tolist(),
+            "arrayminus": below.tolist(),
+            "color": color,
+            "thickness": 2,
+            "width": 6,
+        }
+    }
