@@ -46,6 +46,10 @@ async function draw(figure, again = false) {
   const fresh = !plot.data;
   await entry.Plotly.react(plot, data, { ...layout, ...size, template: template() }, CONFIG);
   if (drawn.get(plot) === entry) plot.ariaBusy = null;
+  // On paper a chart is scaled to its box, since printing does not wait for a redraw.
+  for (const svg of plot.querySelectorAll(".main-svg")) {
+    svg.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
+  }
   const announce = (name, detail) =>
     plot.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
   if (fresh) {

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 Changes = Mapping[str, str | Sequence[str] | None]
+
+
+def _quoted(text: str) -> str:
+    return text if text.isascii() and text.isalnum() else quote_plus(text, safe=",:~()*")
 
 
 class Address:
@@ -27,7 +31,7 @@ class Address:
 
     @cached_property
     def _text(self) -> str:
-        return "?" + urlencode(list(self), safe=",:~()*")
+        return "?" + "&".join(f"{_quoted(name)}={_quoted(value)}" for name, value in self)
 
     def get(self, name: str, default: str = "") -> str:
         """The last value, so that a ticked box overrules the hidden field before it."""

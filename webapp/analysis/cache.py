@@ -12,17 +12,19 @@ from cachetools import LRUCache
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]  # starts with the data set's token
 OVERHEAD = 2000
+LONG = 30
 
 
 def weigh(value: object) -> int:
     """Roughly the bytes that keeping `value` holds on to."""
-    if isinstance(size := getattr(value, "nbytes", None), int):
-        return size
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):
-        step = len(value) // 50 + 1
-        return sys.getsizeof(value) + step * sum(map(weigh, value[::step]))
+        if len(value) > LONG:  # its items are alike
+            return len(value) * (8 + weigh(value[len(value) // 2]))
+        return sys.getsizeof(value) + sum(map(weigh, value))
+    if isinstance(size := getattr(value, "nbytes", None), int):
+        return size
     if is_dataclass(value) and hasattr(value, "__dict__"):
         return weigh(dict(vars(value)))  # with whatever it has worked out and kept
     return sys.getsizeof(value)

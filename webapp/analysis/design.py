@@ -71,8 +71,8 @@ class Design:
     def varying(self, name: str, values: Vector, held: Mapping[str, float] | None = None) -> Inputs:
         """New rows in which only `name` changes."""
         fixed = {**self.typical, **(held or {})}
-        same = {other: np.full(len(values), fixed[other]) for other in self.inputs}
-        return {**same, name: values}
+        same = np.array(list(fixed.values()))[:, None].repeat(len(values), axis=1)
+        return {**dict(zip(fixed, same, strict=True)), name: values}
 
 
 def build_design(table: Table, formula: Formula, model: Model, limits: Limits) -> Design:

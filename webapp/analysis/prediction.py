@@ -1,7 +1,7 @@
 """What the model predicts for new rows, in the response's own units."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -44,6 +44,10 @@ def predict_rows(analysis: Analysis, inputs: Inputs) -> regression.Prediction:
         return regression.predict(analysis.model, matrix, analysis.spec.model.level)
 
 
+def as_array(prediction: regression.Prediction) -> np.ndarray:
+    return np.array([getattr(prediction, name) for name in FIELDS])
+
+
 def predict_point(analysis: Analysis) -> Point | None:
     """The prediction that `at.*` asks for, if it asks for one."""
     typed, predictors = dict(analysis.spec.view.at), analysis.formula.predictors
@@ -65,7 +69,7 @@ def predict_point(analysis: Analysis) -> Point | None:
         )
         message = f"The model is not defined there: {terms or 'a value'} is undefined or too large."
         raise Refusal(message, field=f"at.{next(iter(predictors))}")
-    modelled = np.concatenate(astuple(predict_rows(analysis, inputs)))
+    modelled = as_array(predict_rows(analysis, inputs))[:, 0]
     values = restored(analysis.formula.response.function, modelled)
     notices = [
         Notice(
@@ -150,9 +154,7 @@ def predictions_csv(analysis: Analysis, new: Table) -> bytes:
     results = np.full((len(FIELDS), new.rows), np.nan)
     if usable.any():
         modelled = predict_rows(analysis, {name: values[usable] for name, values in inputs.items()})
-        results[:, usable] = restored(
-            analysis.formula.response.function, np.array(astuple(modelled))
-        )
+        results[:, usable] = restored(analysis.formula.response.function, as_array(modelled))
     outside = np.logical_or.reduce([np.zeros(new.rows, bool), *_outside(analysis, inputs).values()])
     notes = pl.Series(
         [None, "outside the data's range", "a gap, an unknown level or an undefined term"]

@@ -9,6 +9,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def parts(value: float, digits: int = 4) -> tuple[str, int]:
     """Significant digits without trailing zeros, and a power of ten (0 for everyday sizes)."""
+    value = float(value)  # numpy's own scalars are slow to format
     mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     power = int(exponent)
     if -5 < power < digits + 4:

@@ -18,7 +18,7 @@ from webapp.analysis.transforms import Vector
 from webapp.messages import Notice, Refusal, Remedy
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
-MOST_DEFAULT_STEPS = 10_000  # in a run that nobody asked for
+UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for
 AUTOMATIC = Remedy("Use the automatic solver", {"solver": None, "view": None})
 
 
@@ -101,12 +101,10 @@ def shown_descent(analysis: Analysis) -> Solution:
                 Remedy("Descend on ridge", {"penalty": "ridge", "lambda": None, "loss": None}),
             ],
         )
-    chosen = solution(analysis)
-    return (
-        chosen
-        if chosen.descent
-        else solution(analysis, Run(solver="gd", iterations=MOST_DEFAULT_STEPS))
-    )
+    if (chosen := solution(analysis)).descent:
+        return chosen
+    steps = np.clip(UNASKED_WORK // analysis.least_squares.summary.factor.size, *UNASKED_STEPS)
+    return solution(analysis, Run(solver="gd", iterations=int(steps)))
 
 
 def overlays(analysis: Analysis) -> list[Solution]:

@@ -25,11 +25,15 @@ TRANSFORMS = {
 
 def transformed(function: str | None, values: Vector) -> Vector:
     """Not finite wherever the function is undefined."""
+    if function not in TRANSFORMS:
+        return values
     with np.errstate(all="ignore"):
-        return TRANSFORMS[function].forward(values) if function in TRANSFORMS else values
+        return TRANSFORMS[function].forward(values)
 
 
 def restored(function: str | None, values: Vector) -> Vector:
     """Back in the column's own units."""
+    if function not in TRANSFORMS:
+        return values
     with np.errstate(all="ignore"):
-        return TRANSFORMS[function].back(values) if function in TRANSFORMS else values
+        return TRANSFORMS[function].back(values)

@@ -40,9 +40,10 @@ class Along:
 
     def grid(self, count: int, *further: float) -> Vector:
         """Raw values, evenly spaced on the axis, over the data and any `further` raw values."""
-        ends = np.array([*self.analysis.design.ranges[self.column], *further])
-        low, high = transformed(self.function, np.array([ends.min(), ends.max()]))
-        return restored(self.function, np.linspace(low, high, count)).clip(ends.min(), ends.max())
+        reach = [*self.analysis.design.ranges[self.column], *further]
+        ends = np.array([min(reach), max(reach)])
+        low, high = transformed(self.function, ends)
+        return restored(self.function, np.linspace(low, high, count)).clip(*ends)
 
 
 def axis_of(analysis: Analysis, factor: Factor) -> Axis:

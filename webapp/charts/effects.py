@@ -1,12 +1,10 @@
 """With several predictors: which matters most, each one's partial effect, and the 3D plane."""
 
-from dataclasses import astuple
-
 import numpy as np
 
 from webapp import regression
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.prediction import predict_rows
+from webapp.analysis.prediction import as_array, predict_rows
 from webapp.analysis.prose import listed, number
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.cloud import MOST_POINTS, points, sample
@@ -17,7 +15,7 @@ from webapp.charts.marks import band, level_axis, means
 CAMERA = {"eye": {"x": 1.45, "y": -1.45, "z": 0.45}, "center": {"x": 0, "y": 0, "z": -0.15}}
 MOST_RANKED = 15
 MOST_EFFECTS = 12
-EFFECT_POINTS_A_PAGE = 3000
+EFFECT_POINTS_A_PAGE = 1500
 GRID_POINTS = 25
 
 
@@ -76,11 +74,12 @@ def effect_charts(analysis: Analysis) -> list[Figure]:
         return []
     # Each chart's grid, then its rows, all predicted at once.
     blocks = [
-        design.varying(name, np.r_[grid, design.inputs[name][some]]) for name, grid in grids.items()
+        design.varying(name, np.append(grid, design.inputs[name][some]))
+        for name, grid in grids.items()
     ]
     stacked = {name: np.concatenate([block[name] for block in blocks]) for name in categories}
     ends = np.cumsum([len(grid) + len(some) for grid in grids.values()])
-    predictions = np.split(np.array(astuple(predict_rows(analysis, stacked))), ends[:-1], axis=1)
+    predictions = np.split(as_array(predict_rows(analysis, stacked)), ends[:-1], axis=1)
     residuals = analysis.model.residuals[some]
     charts: list[Figure] = []
     for (name, grid), block, predicted in zip(grids.items(), blocks, predictions, strict=True):

@@ -26,7 +26,7 @@ def band(
 ) -> list[Trace]:
     if not np.isfinite(high - low).all():
         return []
-    return [area(x + x[::-1], compact(np.r_[low, high[::-1]]), color, **more)]
+    return [area(x + x[::-1], compact(np.append(low, high[::-1])), color, **more)]
 
 
 def means(fitted: Prediction) -> Trace:

@@ -12,7 +12,7 @@ from .matrix import Matrix, Problem
 from .wide import minimum_norm
 
 # Up to this size the careful way takes too little time for anyone at a screen to notice.
-FEW_VALUES, FEW_COLUMNS = 200_000, 60
+FEW_VALUES, FEW_COLUMNS = 20_000, 60
 
 
 def least_squares(problem: Problem) -> Fit:

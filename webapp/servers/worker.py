@@ -1,5 +1,6 @@
 """What each serving process does first."""
 
+import gc
 import logging
 import os
 import time
@@ -25,6 +26,7 @@ def start_worker(settings: Settings) -> Flask:
     from webapp.app import create_app
 
     app = create_app(settings)
+    gc.freeze()  # or every collection walks all that the libraries made on import
     Thread(target=_keep_tidy, args=[app.extensions["store"]], daemon=True).start()
     return app
 

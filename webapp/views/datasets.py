@@ -18,7 +18,7 @@ from webapp.tables import Reading, Table, read_table
 from webapp.views.context import ensure_visitor, settings, store
 
 LONGEST_NAME = 120
-WORTH_A_THREAD = MB
+WORTH_A_THREAD = MB // 4
 
 
 def cache() -> Cache:
