@@ -3,6 +3,7 @@
 import { template, themed } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+const INSTANT = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const bundles = {};
 let queue = Promise.resolve();
 const drawn = new Map(); // plot element → { json, Plotly, ready }
@@ -74,8 +75,10 @@ export function drawAll(again = false) {
 export function move(plot, traces) {
   const places = (plot?.data ?? []).flatMap((trace, place) => (trace.meta in traces ? place : []));
   if (!places.length) return;
-  const values = (axis) => places.map((place) => traces[plot.data[place].meta][axis]);
-  drawn.get(plot).Plotly.restyle(plot, { x: values("x"), y: values("y") }, places);
+  const frame = { data: places.map((place) => traces[plot.data[place].meta]), traces: places };
+  // An instant animation leaves the axes alone, and so is several times as quick as a restyle.
+  const interrupted = () => {};
+  drawn.get(plot).Plotly.animate(plot, frame, INSTANT).catch(interrupted);
 }
 
 /** Between a plot's data and pixels from its top left corner. */

@@ -37,6 +37,8 @@ def test_a_formula_error_points_at_its_place(page):
     expect(page.locator("#controls .error")).to_contain_text("no function “sin”")
     expect(page.locator("#controls mark")).to_have_text("s")
     expect(page.get_by_label("Formula")).to_have_value("y ~ x + sin(x)")
+    user.click(page, "Use y ~ x")
+    expect(page.locator("#equation")).to_have_text("y = 2.3 + 2.9x")
     user.enter(page, "Formula", "y ~ x + x^2")
     expect(page.locator("#equation")).to_have_text("y = 5.3 − 0.7x + 0.9x²")
 

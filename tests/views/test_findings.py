@@ -1,5 +1,7 @@
 """What the result page says about a fit."""
 
+import json
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -105,3 +107,13 @@ def test_a_page_with_thousands_of_terms_stays_small(client):
     assert len(terms) < 70
     assert {"Intercept", "x"} <= set(terms)
     assert len(str(shown)) < 500_000
+
+
+def test_a_few_strays_do_not_blur_the_density_and_are_drawn_as_points(client):
+    random = np.random.default_rng(6)
+    x, y = random.normal(size=(2, 5000))
+    y[41] = 500
+    figure = json.loads(page(client, as_csv(x=x, y=y)).select_one("#chart-fit script").text)
+    shading, points = figure["data"][:2]
+    assert max(shading["y"]) < 15
+    assert points["y"][points["customdata"].index(42)] == 500

@@ -23,6 +23,7 @@ NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.75, 2
 NOTABLE_CORRELATION = 0.25
 HIGH_VIF = 10
 FEWEST_DEGREES = 5
+SWAYED_BY_ONE_ROW = 200  # rows
 TIME_NAME = re.compile(
     r"(?i)(?<![a-z])(t|time|timestamp|date|year|quarter|month|week|day|period|trial|run|order)(?![a-z])"
 )
@@ -154,7 +155,7 @@ def _normality(analysis: Analysis, has_influential_row: bool) -> Finding:
     skewed, heavy = abs(shape.skewness) > NOTABLE_SKEWNESS, shape.kurtosis > NOTABLE_KURTOSIS
     if not (skewed or heavy):
         return "fine", "The residuals are close enough to normal for the intervals to hold.", ()
-    if has_influential_row:
+    if has_influential_row and len(analysis.design.rows) < SWAYED_BY_ONE_ROW:
         return (
             "unknown",
             "An influential row distorts the residuals’ shape, so look at that row first.",

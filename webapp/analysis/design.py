@@ -100,7 +100,7 @@ def build_design(table: Table, formula: Formula, model: Model, limits: Limits) -
             _check_range(factor, inputs[factor.column], rows, model)
     encoding = Encoding(formula, categories)
     if (terms := sum(encoding.widths)) > limits.terms:
-        raise _too_many_terms(terms, limits)
+        raise too_many_terms(terms, limits)
     y = transformed(formula.response.function, inputs[formula.response.column])
     weights = inputs[model.weights] if model.weights else None
     problem = Problem(encoding.matrix(inputs), y, weights, formula.intercept)
@@ -183,7 +183,7 @@ def _category(column: Column, rows: Rows, model: Model, limits: Limits) -> Categ
     counts = np.bincount(column.codes[rows])
     found = np.flatnonzero(counts)
     if len(found) > limits.terms:
-        raise _too_many_terms(len(found), limits, f"{column.name} has {len(found):,} levels. ")
+        raise too_many_terms(len(found), limits, f"{column.name} has {len(found):,} levels. ")
     example = np.empty(len(counts))
     example[column.codes[rows]] = column.values[rows]
     labels = tuple(column.levels[code] for code in found)
@@ -199,7 +199,7 @@ def _category(column: Column, rows: Rows, model: Model, limits: Limits) -> Categ
     return Category(example[found], labels, labels.index(baseline), int(np.argmax(counts[found])))
 
 
-def _too_many_terms(terms: int, limits: Limits, cause: str = "") -> Refusal:
+def too_many_terms(terms: int, limits: Limits, cause: str = "") -> Refusal:
     return Refusal(
         f"{cause}The model would have {terms:,} terms, past the limit of {limits.terms:,}. "
         "Use fewer columns, levels or interactions.",

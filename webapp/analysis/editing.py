@@ -34,7 +34,8 @@ def typed_table(cells: Cells) -> bytes:
 
 def edited_table(table: Table, cells: Cells) -> tuple[bytes, list[int]]:
     """The table with these cells replaced, and the rows that went because they were emptied."""
-    frame = pl.read_csv(table.to_csv(list(table.columns)), has_header=False, infer_schema=False)
+    clean = table.to_csv(list(table.columns))
+    frame = pl.read_csv(clean, has_header=False, infer_schema=False, null_values="NA")
     added = sorted({row for (row, _), text in cells.items() if row > table.rows and text.strip()})
     places = {row: table.rows + 1 + place for place, row in enumerate(added)}
     columns = [column.extend_constant(None, len(added)) for column in frame]

@@ -1,6 +1,7 @@
 """From columns' values to the model's matrix, for the data's rows and for new ones alike."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,13 +55,14 @@ class Encoding:
         As in R, a category gives up its baseline where the rest of its term is already there.
         """
         kept = []
-        earlier: list[frozenset[Factor]] = []
+        earlier: dict[Factor, list[frozenset[Factor]]] = defaultdict(list)  # terms that hold it
         has_constant = self.formula.intercept
         for term in self.formula.terms:
             levels = {}
             for factor in filter(self.categories.__contains__, term):
                 rest = frozenset(term) - {factor}
-                covered = any(rest <= other for other in earlier) if rest else has_constant
+                candidates = min((earlier[other] for other in rest), key=len, default=[])
+                covered = any(map(rest.issubset, candidates)) if rest else has_constant
                 has_constant = has_constant or not rest
                 category = self.categories[factor]
                 every = list(range(len(category.labels)))
@@ -68,7 +70,8 @@ class Encoding:
                     every.remove(category.baseline)
                 levels[factor] = every
             kept.append(levels)
-            earlier.append(frozenset(term))
+            for factor in term:
+                earlier[factor].append(frozenset(term))
         return kept
 
     @cached_property

@@ -11,7 +11,7 @@ import msgspec
 from webapp import regression
 from webapp.analysis.cache import Value
 from webapp.analysis.columns import choose_columns, find_column
-from webapp.analysis.design import Design, build_design
+from webapp.analysis.design import Design, build_design, too_many_terms
 from webapp.analysis.formula import Formula
 from webapp.analysis.grammar import read_formula
 from webapp.analysis.prose import number
@@ -204,6 +204,9 @@ def settle_formula(source: Source, model: Model) -> tuple[Formula, bool]:
     y, x, guessed = source.remember(
         ("columns", model.y, model.x), lambda: choose_columns(table, model.y, model.x)
     )
+    terms = sum(1 if table.columns[name].kind == "category" else model.degree for name in x)
+    if terms > source.limits.terms:
+        raise too_many_terms(terms, source.limits)
     return Formula.of_columns(y, x, table, model.degree, model.intercept), guessed
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from webapp.analysis.encoding import Piece
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import listed, number, percent
+from webapp.analysis.terms import strongest_first
 
-MOST_SENTENCES = 6
+MOST_SENTENCES = 4
 LOG_BASES = {"log": 1.0, "log10": math.log(10)}  # as natural logarithms
 
 
@@ -21,8 +22,10 @@ def sentences(analysis: Analysis) -> list[str]:
 
 
 def effect_sentences(analysis: Analysis) -> Iterator[str]:
+    """The strongest effect first."""
     simple = analysis.formula.alone
-    for index, pieces in enumerate(analysis.design.encoding.pieces):
+    for index in strongest_first(analysis):
+        pieces = analysis.design.encoding.pieces[index]
         estimate = analysis.model.coefficients[index]
         if pieces and pieces[0].factor.column in simple and np.isfinite(estimate) and estimate:
             yield _effect(analysis, index, pieces[0])

@@ -43,7 +43,9 @@ class Along:
         reach = [*self.analysis.design.ranges[self.column], *further]
         ends = np.array([min(reach), max(reach)])
         low, high = transformed(self.function, ends)
-        return restored(self.function, np.linspace(low, high, count)).clip(*ends)
+        return np.clip(
+            restored(self.function, np.linspace(low, high, count)), min(reach), max(reach)
+        )
 
 
 def axis_of(analysis: Analysis, factor: Factor) -> Axis:

@@ -76,9 +76,10 @@ def curves(
             inputs = _over_its_group(analysis, along, held)
         x, curve = across.wire(along.place(inputs)), predict_rows(analysis, inputs)
         wash = {"opacity": 0.16} if held else {}
-        traces += band(
-            x, curve.mean_low, curve.mean_high, color if held else "--band", meta="band", **wash
-        )
+        if analysis.spec.view.view != "drag":  # where it would flood the fixed frame
+            traces += band(
+                x, curve.mean_low, curve.mean_high, color if held else "--band", meta="band", **wash
+            )
         if point and not held:
             traces += band(x, curve.low, curve.high, "--band-faint", meta="outer band")
         own = legend or (named(own_name(analysis)) if others else {})

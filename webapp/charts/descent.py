@@ -14,7 +14,7 @@ from webapp.charts.film import Film, film
 from webapp.charts.path import MOST_PARAMETERS, chosen_pair, frames_in_view, path_chart
 from webapp.charts.walk import walk_of
 
-MOST_FRAMES = 240
+MOST_FRAMES = 150
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from webapp import regression
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prediction import as_array, predict_rows
 from webapp.analysis.prose import listed, number
+from webapp.analysis.terms import leading_predictors
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.cloud import MOST_POINTS, points, sample
 from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, literal, rule
@@ -64,7 +65,10 @@ def effect_charts(analysis: Analysis) -> list[Figure]:
     if len(analysis.formula.predictors) < 2:
         return []
     categories = {name: design.encoding.category_of(name) for name in analysis.formula.predictors}
-    drawable = [name for name, c in categories.items() if not c or len(c.labels) <= MOST_LEVELS]
+    order = leading_predictors(analysis) if len(categories) > MOST_EFFECTS else categories
+    drawable = [
+        name for name in order if not (c := categories[name]) or len(c.labels) <= MOST_LEVELS
+    ]
     some = sample(len(design.rows), EFFECT_POINTS_A_PAGE // min(len(categories), MOST_EFFECTS))
     grids = {
         name: c.values if (c := categories[name]) else Along(analysis, name).grid(GRID_POINTS)

@@ -39,7 +39,7 @@ def script_json(value: object) -> str:
 
 def literal(text: str, longest: int = 48) -> str:
     """Users' text for Plotly, which would otherwise draw its tags and fill in its %{fields}."""
-    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    short = text if len(text) <= longest else f"{text[: longest // 2 - 1]}…{text[-longest // 2 :]}"
     return html.escape(short, quote=False).replace("%", "&#37;")
 
 

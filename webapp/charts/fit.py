@@ -21,6 +21,7 @@ from webapp.charts.figure import (
     line,
     literal,
     named,
+    padded,
 )
 from webapp.charts.marks import Drawing, level_axis, means, prediction_mark
 from webapp.charts.rivals import (
@@ -94,8 +95,10 @@ def _observed_against_predicted(analysis: Analysis, point: Point | None) -> Draw
     across, up = predicted_axis(analysis), response_axis(analysis)
 
     def observed() -> tuple[Cloud, list[float]]:
-        ends = [float(model.fitted.min()), float(model.fitted.max())]
-        return cloud(model.fitted, design.problem.y, design.rows, across, up), ends
+        y = design.problem.y
+        low, high = padded(y, share=0.15)  # a wild prediction should not stretch both axes
+        ends = np.clip([model.fitted.min(), model.fitted.max()], low, high).tolist()
+        return cloud(model.fitted, y, design.rows, across, up), ends
 
     drawn, ends = analysis.remember("observed", observed)
     traces = list(drawn.traces)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
+from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from .arrays import Floats
@@ -20,9 +21,24 @@ HELD_VALUES = 2**14  # so few are kept for the residuals, rather than made again
 
 
 def gram_matrix(blocks: Iterable[Block], width: int) -> Floats:
-    total = np.zeros((width, width))
+    upper = _upper_gram(blocks, width)
+    return np.triu(upper) + np.triu(upper, 1).T
+
+
+def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
+    """The Gram matrix's upper triangle at least, in LAPACK's order.
+
+    numpy and scipy each have a BLAS, whose idle threads spin and slow the other's. Cholesky is
+    scipy's, so where it takes long enough for that to matter, these sums are scipy's too.
+    """
+    total = np.zeros((width, width), order="F")
     for block in blocks:
-        total += block.cross(block.values, block.values)
+        if width > MANY_COLUMNS and block.places is None:
+            by_rows = block.values.flags.c_contiguous
+            operand = block.values.T if by_rows else block.values
+            dsyrk(1.0, operand, 1.0, total, trans=not by_rows, overwrite_c=True)
+        else:
+            total += block.cross(block.values, block.values).T
     return total
 
 
@@ -33,14 +49,14 @@ def factorise_fast(problem: Problem) -> Factorisation | None:
     k = problem.parameters
     read = partial(basis.blocks, problem.X, problem.y, weights)
     held = list(read()) if problem.rows * k <= HELD_VALUES else None
-    gram = gram_matrix(held or read(), k + 1)
+    gram = _upper_gram(held or read(), k + 1)
     squares = gram.diagonal().copy()
     if not (squares.min() > 1e-200 and squares.max() < 1e200):
         return None
 
     # Doubling its last entry keeps the matrix positive definite however close the fit.
     gram[k, k] *= 2
-    triangle, failed = dpotrf(gram.T, overwrite_a=True)
+    triangle, failed = dpotrf(gram, overwrite_a=True)
     if failed:
         return None
     rss = triangle[k, k] ** 2 - squares[k]
@@ -48,10 +64,11 @@ def factorise_fast(problem: Problem) -> Factorisation | None:
     directions, _ = dtrtri(triangle)
     inverse = directions[:k, :k]
     inflation = (np.einsum("ij,ij->i", inverse, inverse) * squares[:k]).max()
-    if not inflation < (SAFE_INFLATION if k <= MANY_COLUMNS else SAFE_INFLATION_OF_MANY):
+    safe = SAFE_INFLATION if k <= MANY_COLUMNS else SAFE_INFLATION_OF_MANY
+    if not inflation < safe:
         return None
 
-    if rss < 1e-3 * inflation * squares[k]:
+    if safe * rss < inflation * squares[k]:
         # The subtraction has cancelled digits: take the residuals, and refine with them.
         rss, slope = _residual_sums(held or read(), directions[:, k])
         missed = slope[:k] @ inverse

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any
 
 from flask import Blueprint, Response, make_response, render_template, request
@@ -101,6 +102,9 @@ def _work_through(dataset: Dataset, address: Address) -> Screen:
         screen.refusal = refusal
         if screen.formula is None:
             screen.formula = _last_good_formula(screen.source, address)
+            if screen.formula and refusal.field == "formula":
+                label = f"Use {shorten(screen.formula.text(table), 60, placeholder=' …')}"
+                refusal.remedies = [Remedy(label, screen.formula.query(table))]
     screen.address = tidy(screen.address)
     return screen
 
