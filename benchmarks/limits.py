@@ -54,9 +54,8 @@ QUERIES = {
 def refused_quickly(name: str, reply: Reply, began: float) -> bool:
     seconds = perf_counter() - began
     met = 400 <= reply.status < 500 and seconds < TARGET_SECONDS
-    print(
-        f"{name:<24}{reply.status}{seconds:7.2f} s  {'met' if met else 'MISSED':<8}{reply.text[:110].strip()}"
-    )
+    verdict, message = "met" if met else "MISSED", reply.json.get("error", {}).get("message", "")
+    print(f"{name:<24}{reply.status}{seconds:7.2f} s  {verdict:<8}{message[:70]}")
     return met
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
 from urllib.parse import urljoin
 
 from benchmarks.client import Visitor
@@ -15,6 +15,7 @@ from benchmarks.timing import report_ratio
 
 PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
 EVERY_COLUMN = "?formula=y~."
+TABS = ("fit", "descent", "checks", "predict", "steps", "compare", "data", "report")
 PARTIAL = {"HX-Request-Type": "partial"}
 UPLOADS = {100: (4, 25), 10_000: (3, 15), 100_000: (2, 7), 1_000_000: (2, 3)}  # target, tries
 CHANGES = [
@@ -33,6 +34,13 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
     began = perf_counter()
     action(*arguments)
     return perf_counter() - began
+
+
+def typical(
+    upload: Callable[[Visitor, bytes], object], visitor: Visitor, tables: list[bytes]
+) -> float:
+    sleep(1)  # until the other server's BLAS threads have stopped spinning
+    return median(seconds(upload, visitor, raw) for raw in tables)
 
 
 def fetch(visitor: Visitor, path: str, headers: dict[str, str] | None = None) -> str:
@@ -86,40 +94,23 @@ def peak_mb(
 
 
 def main() -> bool:
-    met, largest = [], 0
+    met = []
     with running_server() as ours, running_server(command=PLAIN) as plain:
         visitor, other = Visitor(ours.url), Visitor(plain.url)
         to_page(visitor, made_up_csv(50))
         to_plain_page(other, made_up_csv(50))
         for rows, (target, tries) in UPLOADS.items():
-            tables = (made_up_csv(rows) for _ in range(tries))
-            times = [
-                (seconds(to_page, visitor, raw), seconds(to_plain_page, other, raw))
-                for raw in tables
-            ]
-            mine, theirs = map(median, zip(*times, strict=True))
+            tables = [made_up_csv(rows) for _ in range(tries)]
+            mine, theirs = typical(to_page, visitor, tables), typical(to_plain_page, other, tables)
             met.append(report_ratio(f"upload to page, {rows:,} rows", mine, theirs, target))
         path = to_page(visitor, made_up_csv(1_000_000))
         slowest = max(seconds(fetch, visitor, f"{path}&{change}", PARTIAL) for change in CHANGES)
         met.append(
             report_ratio("slowest change of rate or solver, 1,000,000 rows", slowest, theirs, 20)
         )
-        for page in (
-            path,
-            to_page(visitor, made_up_csv(2500)),
-            to_page(visitor, made_up_csv(2000, 500)),
-        ):
-            for view in (
-                "fit",
-                "descent",
-                "checks",
-                "predict",
-                "steps",
-                "compare",
-                "data",
-                "report",
-            ):
-                largest = max(largest, len(fetch(visitor, f"{page}&view={view}").encode()))
+        pages = [path, *(to_page(visitor, made_up_csv(*size)) for size in [(2500,), (2000, 500)])]
+        views = (fetch(visitor, f"{page}&view={tab}") for page in pages for tab in TABS)
+        largest = max(len(html.encode()) for html in views)
         met.append(under("largest result page, uncompressed", largest / 1000, 500, "KB"))
         met.append(under("first visit, compressed", first_visit_kb(visitor, path), 700, "KB"))
     raw = made_up_csv(1_100_000)

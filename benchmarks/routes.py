@@ -1,13 +1,19 @@
 """Every tab, export and JSON route at four sizes: its first request, and how that grows."""
 
 from benchmarks.client import Visitor
-from benchmarks.pages import EVERY_COLUMN, fetch, seconds
+from benchmarks.pages import EVERY_COLUMN, TABS, fetch, seconds
 from benchmarks.server import running_server
 from benchmarks.tables import made_up_csv
 
 SIZES = [(100, 10), (100_000, 10), (1_000_000, 10), (2_000, 500)]
-TABS = ("fit", "descent", "checks", "predict", "steps", "compare", "data", "report")
-MODELS = ("penalty=ridge", "penalty=lasso", "loss=huber", "se=hc3", "solver=sgd", "exclude=7")
+MODELS = (
+    "penalty=ridge",
+    "penalty=lasso",
+    "loss=huber",
+    "se=hc3",
+    "solver=sgd&seed=1",
+    "exclude=7",
+)
 ROUTES = {
     **{tab: f"{EVERY_COLUMN}&view={tab}" for tab in TABS},
     **{model: f"{EVERY_COLUMN}&{model}" for model in MODELS},

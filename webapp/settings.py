@@ -25,7 +25,7 @@ class Limits:
     formula_nesting: int = setting(20, "Depth of brackets in a formula.")
     degree: int = setting(20, "Highest power of a column.")
     iterations: int = setting(1_000_000, "Steps in one descent.")
-    work: float = setting(1e12, "Estimated arithmetic operations for one request.")
+    work: float = setting(1e12, "Estimated arithmetic operations for one fit, check or run.")
     uploads_per_minute: int = setting(600, "Uploads from one address.")
     wrong_codes_per_minute: int = setting(600, "Wrong room codes from one address.")
     room_entries: int = setting(2_000, "Students in one live room.")

@@ -45,6 +45,8 @@ def test_a_workbook_has_a_sheet_picker(page):
     user.tab(page, "Data")
     user.choose(page, "Sheet", "Autumn")
     expect(page.locator("#equation")).to_have_text("crop = 1 + 5 × rain")
+    user.click(page, "Spring")
+    expect(page.locator("#equation")).to_have_text("y = 1 + 2x")
 
 
 def test_a_file_that_is_no_table_gets_a_plain_message(page):

@@ -19,7 +19,9 @@ SAMPLE_ROWS = 2000
 
 def find_column(name: str, table: Table, field: str) -> Column:
     if name not in table.columns:
-        remedy = Remedy("Choose for me", {field: None})
+        remedy = Remedy(
+            "Choose for me", dict.fromkeys(("x", "y") if field in ("x", "y") else [field])
+        )
         raise Refusal(no_such_column(name, table), field=field, remedies=[remedy])
     return table.columns[name]
 

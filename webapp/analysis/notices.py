@@ -31,8 +31,9 @@ def _about_the_table(analysis: Analysis) -> Iterator[Notice]:
     excluded = set(map(str, analysis.spec.model.exclude))
     for notice in analysis.table.notices:
         suggested = [str(r.changes["exclude"]) for r in notice.remedies if "exclude" in r.changes]
-        if not suggested:
-            yield notice
+        if not suggested:  # the others read the file anew, which may change its columns
+            anew = [Remedy(r.label, {**r.changes, "reread": "1"}) for r in notice.remedies]
+            yield replace(notice, remedies=anew)
         elif not excluded.issuperset(suggested[0].split(",")):
             rows = ",".join([*sorted(excluded), suggested[0]])
             yield replace(notice, remedies=[Remedy(notice.remedies[0].label, {"exclude": rows})])
