@@ -20,7 +20,7 @@ from benchmarks.timing import best_of, report_ratio
 from webapp.tables import read_table
 
 LARGE = 1_000_000  # rows of 11 columns, which is about 100 MB
-CLEAN_TARGET, MESSY_TARGET = 1 / 2.5, 1 / 6
+CLEAN_TARGET, MESSY_TARGET = 2.5, 6  # times as long as polars, at most
 
 # Linux resets a process's high-water mark on request, so that imports do not count.
 PEAK = """
@@ -100,7 +100,9 @@ def main() -> int:
     for label, raw, told, target in large_files():
         ours = best_of(partial(read_fully, raw), 3)
         theirs = best_of(partial(pl.read_csv, raw, **told), 3)
-        met.append(report_ratio(f"{len(raw) / 1e6:.0f} MB, {label}", ours, theirs, target))
+        met.append(ours <= target * theirs)
+        verdict = f"target {target:g}×: {'met' if met[-1] else 'MISSED'}"
+        print(f"{len(raw) / 1e6:.0f} MB, {label:<40}{ours / theirs:5.1f}× as long  {verdict}")
     if sys.platform == "linux":
         met.append(report_memory(as_csv(numbers(LARGE, 11))))
     return 0 if all(met) else 1

@@ -33,7 +33,9 @@ document.addEventListener("keydown", ({ key }) => {
 document.addEventListener("htmx:after:swap", ({ detail }) => {
   const dialog = detail.ctx.target;
   if (dialog.id !== "share") return;
-  if (!dialog.open) dialog.showModal();
+  const opening = !dialog.open;
+  if (opening) dialog.showModal();
   const button = dialog.querySelector("[data-copy=share-link]");
-  if (button) copy(button);
+  // The old way of copying takes the focus, so it must not follow each edit of the title.
+  if (button && (opening || navigator.clipboard)) copy(button);
 });

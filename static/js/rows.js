@@ -2,7 +2,7 @@
 
 import { change } from "./navigate.js";
 
-const excluded = () => new URLSearchParams(location.search).get("exclude")?.split(",") ?? [];
+const excluded = () => new URLSearchParams(location.search).get("exclude")?.match(/\d+/g) ?? [];
 const dismiss = () => document.querySelector(".row-offer")?.remove();
 
 document.addEventListener("chart:click", ({ target: plot, detail }) => {

@@ -9,6 +9,7 @@ from .landscape import Landscape
 from .steppers import Method, scaled_rows
 
 GENTLE = 0.25  # the share of the remaining way that a default step covers, at most
+LONG_VALLEY = 100  # the greatest curvature over the least
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
 # The unit is about a nanosecond.
@@ -46,7 +47,9 @@ def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats)
         return Tuning(rate, rate, 2 * (1 + swing**2) / greatest, swing**2)
     if batch is None:
         best = 2 / (least + greatest)
-        return Tuning(min(GENTLE / least, best, 1.9 / greatest), best, 2 / greatest)
+        # No step overshoots, unless the valley is so long that it needs all the speed there is.
+        boldest = 1.0 if greatest < LONG_VALLEY * least else 1.9
+        return Tuning(min(GENTLE / least, best, boldest / greatest), best, 2 / greatest)
     # A batch can be steeper than the whole, by as much as its typical row.
     n = landscape.fit.problem.rows
     rows, _ = scaled_rows(landscape, np.arange(0, n, n * len(start) // 2**21 + 1))
