@@ -59,7 +59,11 @@ def unfold(page, name):
 def traces(page, chart, meta):
     """What Plotly holds for the traces of that kind."""
     return page.locator(f"#plot-{chart}").evaluate(
-        "(plot, meta) => plot.data.filter((trace) => trace.meta === meta)", meta
+        """async (plot, meta) => {
+            for (const _ of [1, 2]) await new Promise(requestAnimationFrame);  // moves land by then
+            return plot.data.filter((trace) => trace.meta === meta);
+        }""",
+        meta,
     )
 
 

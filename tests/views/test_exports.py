@@ -129,3 +129,9 @@ def test_refused_rows_come_back_in_their_box(client):
     assert response.status_code == 422
     assert "need a header with a" in response.text
     assert "q,r\n1,2</textarea>" in response.text
+
+
+def test_one_visitors_text_never_enters_the_page_that_others_get(client):
+    address = upload(client, TEXT) + "?y=y&x=a&view=predict"
+    client.get(address, data={"text": "only mine"})
+    assert "only mine" not in client.get(address).text

@@ -1,6 +1,6 @@
 """Downloads."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.analysis import scripts
@@ -42,8 +42,8 @@ def predictions(token: str) -> ResponseReturnValue:
         throttle_upload()
         content = predictions_csv(analysis, read_new_rows(analysis, raw))
     except Refusal as refusal:
-        refusal.field = "text"
-        return show(find_dataset(token), query().changed({"view": "predict"}), refusal)
+        refusal.field, address = "text", query().changed({"view": "predict"})
+        return show(find_dataset(token), address, refusal, pasted=request.form.get("text", ""))
     return _download(content, "slopewise-predictions.csv")
 
 

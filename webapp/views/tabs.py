@@ -7,7 +7,7 @@ from typing import Any
 from webapp.analysis.anova import anova
 from webapp.analysis.checks import checks, overall
 from webapp.analysis.compare import comparison
-from webapp.analysis.diagnostics import influence
+from webapp.analysis.dragging import moved_rows
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.guessing import as_equation, first_guess, guess_rss
 from webapp.analysis.overfitting import overfitting
@@ -30,11 +30,10 @@ from webapp.charts.overfitting import degree_chart
 from webapp.charts.residuals import residual_chart
 from webapp.charts.slider import rate_slider
 from webapp.charts.steps import baseline_charts
-from webapp.messages import Refusal, Remedy
+from webapp.messages import Refusal
 from webapp.tables import DELIMITERS
 
 Content = dict[str, Any]
-MOST_DRAGGABLE = 100
 
 
 def content(source: Source, analysis: Analysis | None, view: View) -> Content:
@@ -142,23 +141,7 @@ def _guess(analysis: Analysis) -> Content:
 
 
 def _drag(analysis: Analysis) -> Content:
-    design, model = analysis.design, analysis.spec.model
-    if not analysis.has_plain_axes or len(design.rows) > MOST_DRAGGABLE:
-        raise Refusal(
-            "Points can be dragged where there are at most "
-            f"{MOST_DRAGGABLE} rows and one predictor, "
-            "with no transform or date.",
-            remedies=[Remedy("Guess the line instead", {"view": "guess"})],
-        )
-    places = [
-        place for place, row in enumerate(design.rows) if row + 1 in {r for r, _, _ in model.move}
-    ]
-    leverage = influence(analysis).leverage if places and analysis.kind.inference else None
-    moved = [
-        (design.rows[i] + 1, None if leverage is None else leverage[i], analysis.model.residuals[i])
-        for i in places
-    ]
-    return {"figure": play.drag_chart(analysis), "moved": moved}
+    return {"moved": moved_rows(analysis), "figure": play.drag_chart(analysis)}
 
 
 def _report(analysis: Analysis) -> Content:
