@@ -23,7 +23,7 @@ def degree_chart(analysis: Analysis, errors: Degrees) -> Figure:
         f"out is least at degree {errors.best}.",
         traces,
         f"Least on rows held out at degree {errors.best}.",
-        xaxis=Axis("degree").layout(dtick=1),
+        xaxis=Axis("degree").layout(dtick=1, range=[0.5, len(degrees) + 1.5]),
         yaxis=Axis("RMSE").layout(**{"type": "log"} if steep else {"rangemode": "tozero"}),
         shapes=[rule("x", analysis.formula.degree, "yours")],
     )
