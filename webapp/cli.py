@@ -16,7 +16,7 @@ from sqlalchemy.exc import DatabaseError
 from webapp.messages import Refusal
 from webapp.servers import single
 from webapp.servers.logs import LOGGING
-from webapp.settings import Limits, Settings
+from webapp.settings import Limits, Settings, http_url
 from webapp.store import Store
 
 LIMIT_PREFIX = "max_"
@@ -78,9 +78,7 @@ def serve(show: bool, **options: Any) -> None:
 
     def ready() -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        url = (
-            f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"
-        )
+        url = http_url(host, settings.port)
         click.echo(f"Slopewise is at {url}  (Ctrl+C stops it)")
         if show:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()

@@ -40,3 +40,7 @@ class Refusal(Exception):
         self.remedies = remedies
         self.position = position  # the offending character of that field's text, from 0
         self.status = status
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -58,3 +58,7 @@ class Settings:
     def trusted_proxies(self) -> int:
         # Slopewise speaks no TLS, so an https address proves that a proxy is there.
         return int(self.https) if self.proxies is None else self.proxies
+
+
+def http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -8,7 +8,7 @@ from webapp.analysis.address import Address
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.formula import Formula
 from webapp.analysis.pickers import PICKERS, offered
-from webapp.analysis.solvers import SOLVERS, Solver
+from webapp.analysis.solvers import CHOICES, SOLVERS, Solver
 from webapp.analysis.transforms import TRANSFORMS
 from webapp.tables import Column, Table
 
@@ -53,7 +53,7 @@ class Controls:
 
     @property
     def solvers(self) -> list[tuple[str, str]]:
-        return [(name, solver.label) for name, solver in SOLVERS.items()]
+        return CHOICES
 
     @property
     def unable(self) -> list[str]:

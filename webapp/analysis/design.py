@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from webapp.analysis.columns import find_column
 from webapp.analysis.encoding import Category, Encoding, Inputs
 from webapp.analysis.formula import Factor, Formula
-from webapp.analysis.prose import counted, listed, number, row_list
+from webapp.analysis.prose import listed, number, row_list
 from webapp.analysis.spec import HUGE, Model
 from webapp.analysis.transforms import TRANSFORMS, Vector, transformed
-from webapp.messages import Refusal, Remedy
+from webapp.messages import Refusal, Remedy, counted
 from webapp.regression import Problem
 from webapp.settings import Limits
 from webapp.tables import Column, Table

@@ -9,8 +9,9 @@ import numpy as np
 
 from webapp.analysis.design import Design
 from webapp.analysis.encoding import Piece
-from webapp.analysis.prose import SUPERSCRIPTS, counted, number, parts, plain
+from webapp.analysis.prose import SUPERSCRIPTS, number, parts, plain
 from webapp.analysis.transforms import Vector
+from webapp.messages import counted
 
 MOST_SHOWN = 7
 MOST_COPIED = 300

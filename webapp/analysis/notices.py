@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from webapp.analysis.equation import equation
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import counted, listed, number, row_list, share
+from webapp.analysis.prose import listed, number, row_list, share
 from webapp.analysis.solving import solution
-from webapp.messages import Notice, Remedy
+from webapp.messages import Notice, Remedy, counted
 
 MOST_NAMED = 4
 SHOW_UNUSED = Remedy("Show them", {"view": "data", "unused": "1", "page": None})

@@ -55,10 +55,6 @@ def p_value(value: float) -> str:
     return "< 0.0001" if value < 1e-4 else number(value, 2 if value < 0.1 else 3)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
     every = items if isinstance(items, Sequence) else list(items)
     words = [str(item) for item in every[:most]]

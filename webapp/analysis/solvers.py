@@ -77,6 +77,7 @@ SOLVERS = {
         True,
     ),
 }
+CHOICES = [(name, solver.label) for name, solver in SOLVERS.items()]
 ITERATIVE = tuple(name for name, solver in SOLVERS.items() if solver.iterates)
 
 

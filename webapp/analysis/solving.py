@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from webapp import regression
 from webapp.analysis.cache import weigh
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import counted, listed, number
+from webapp.analysis.prose import listed, number
 from webapp.analysis.solvers import SOLVERS, check_solver, job_of
 from webapp.analysis.spec import HUGE, Run
 from webapp.analysis.transforms import Vector
-from webapp.messages import Notice, Refusal, Remedy
+from webapp.messages import Notice, Refusal, Remedy, counted
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
 UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import counted, number
+from webapp.analysis.prose import number
 from webapp.analysis.solving import Solution, solution
 from webapp.charts.figure import Axis, Figure, Trace, dots, figure, line, named, rule, significant
+from webapp.messages import counted
 from webapp.regression import Descent
 
 OVERLAY_COLORS = ("--series-2", "--series-3", "--series-4", "--series-6")

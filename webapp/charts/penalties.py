@@ -3,7 +3,7 @@
 import numpy as np
 
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import counted, number
+from webapp.analysis.prose import number
 from webapp.charts.axes import RESIDUAL
 from webapp.charts.cloud import cloud
 from webapp.charts.figure import (
@@ -19,6 +19,7 @@ from webapp.charts.figure import (
     significant,
 )
 from webapp.charts.marks import band
+from webapp.messages import counted
 
 MOST_PATHS = 40
 STRENGTH = Axis("λ")

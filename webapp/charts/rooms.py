@@ -9,7 +9,7 @@ import numpy as np
 
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prediction import predict_rows
-from webapp.analysis.prose import counted, number
+from webapp.analysis.prose import number
 from webapp.analysis.spec import Line
 from webapp.analysis.transforms import Vector
 from webapp.charts.cloud import points
@@ -29,6 +29,7 @@ from webapp.charts.figure import (
 )
 from webapp.charts.film import Film, film
 from webapp.charts.marks import band
+from webapp.messages import counted
 from webapp.regression import Descent
 
 CLASS, CLOSEST = "--series-2", "--series-3"

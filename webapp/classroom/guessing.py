@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.guessing import first_guess, guess_rss
-from webapp.analysis.prose import counted, number
+from webapp.analysis.prose import number
 from webapp.analysis.solving import solution
 from webapp.analysis.spec import Line, Run
+from webapp.messages import counted
 from webapp.regression import Descent
 from webapp.store.rooms import Entry
 

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from webapp.messages import Notice, Refusal, Remedy
+from webapp.messages import Notice, Refusal, Remedy, counted
 from webapp.tables.gap_codes import find_gap_code
 from webapp.tables.kinds import Content, Kind
 from webapp.tables.numbers import CURRENCY, ZERO_PADDED
-from webapp.tables.wording import counted, quoted, some
+from webapp.tables.wording import quoted, some
 
 WAYS = {
     "decimal": {

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from webapp.messages import Refusal
+from webapp.messages import Refusal, counted
 from webapp.tables.shapes import is_value
-from webapp.tables.wording import counted, quoted
+from webapp.tables.wording import quoted
 
 LARGEST = 2**23  # bytes; these are typed or pasted
 MOST_LINES = 1000  # of lists; a longer text is rows

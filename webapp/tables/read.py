@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from webapp.messages import Notice, Refusal, Remedy
+from webapp.messages import Notice, Refusal, Remedy, counted
 from webapp.settings import Limits
 from webapp.tables import packed, plain, totals
 from webapp.tables.bounds import check_size
@@ -22,7 +22,7 @@ from webapp.tables.sideways import turned
 from webapp.tables.table import Table
 from webapp.tables.text import read_text
 from webapp.tables.trimming import trim, without_rows
-from webapp.tables.wording import counted, quoted_row
+from webapp.tables.wording import quoted_row
 
 NO_OVERRIDES, DEFAULT_LIMITS = Reading(), Limits()
 

@@ -4,12 +4,12 @@ import re
 
 import polars as pl
 
-from webapp.messages import Notice, Refusal
+from webapp.messages import Notice, Refusal, counted
 from webapp.tables.grid import Row, as_row, extent
 from webapp.tables.layout import Layout
 from webapp.tables.profile import COMMENT
 from webapp.tables.shapes import Shape, is_value, shape_of
-from webapp.tables.wording import counted, quoted_row, some
+from webapp.tables.wording import quoted_row, some
 
 MOST_NOTES = 200
 NOTE = re.compile(r"(?i)(sources?|notes?|generated|exported|downloaded)\b.*:|©|copyright\b|\*+ ?\w")

@@ -15,10 +15,6 @@ def quoted_row(cells: Iterable[object]) -> str:
     return quoted(", ".join(str(cell) for cell in cells if cell not in (None, "")))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def some(items: Iterable[object], count: int, most: int = 5) -> str:
     """The first few of `count` items."""
     shown = ", ".join(map(str, islice(items, most)))

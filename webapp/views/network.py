@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
-from webapp.settings import Settings
+from webapp.settings import Settings, http_url
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 VIRTUAL_ADAPTER = re.compile(r"docker|br-|veth|vir|vm|vbox|tun|tap|wg|tailscale|bridge", re.I)
@@ -32,10 +32,6 @@ def find_reach(settings: Settings, browsing_at: str) -> Reach:
     if host is None or is_this_computer(host):
         return Reach(here, local_only=True)
     return Reach(http_url(host, settings.port), local_only=False)
-
-
-def http_url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def is_this_computer(host: str) -> bool:

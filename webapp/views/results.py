@@ -19,12 +19,13 @@ from webapp.analysis.source import Source
 from webapp.analysis.spec import Model, View, read_part, read_spec, tidy
 from webapp.messages import Refusal, Remedy
 from webapp.store.datasets import Dataset
+from webapp.tables import Reading
 from webapp.views import tabs
 from webapp.views.context import embeddable, is_partial, reach
 from webapp.views.datasets import cache, find_dataset, link, query, source_of
 
 blueprint = Blueprint("results", __name__)
-READING = ("sheet", "header", "delimiter", "decimal", "dates", "missing")
+READING = Reading.__struct_fields__
 
 
 @dataclass

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from webapp.analysis.address import Address
 from webapp.analysis.examples import EXAMPLES
 from webapp.analysis.fitting import analyse
-from webapp.analysis.solvers import SOLVERS
+from webapp.analysis.solvers import CHOICES
 from webapp.analysis.source import Source
 from webapp.analysis.spec import read_spec, tidy
 from webapp.messages import Refusal
@@ -28,7 +28,7 @@ def page(refusal: Refusal | None = None) -> str:
         refusal=refusal,
         text=request.form.get("text", ""),
         solver=request.form.get("solver", "auto"),
-        solvers=[(name, solver.label) for name, solver in SOLVERS.items()],
+        solvers=CHOICES,
         examples=EXAMPLES,
         recent=recent,
         upload_mb=settings().limits.upload_mb,
