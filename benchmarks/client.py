@@ -9,7 +9,17 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+import brotli
+from flask_compress.compat import compression
+
 BOUNDARY = "slopewise-visitor-boundary"
+DECODERS = {
+    None: bytes,
+    "gzip": gzip.decompress,
+    "br": brotli.decompress,
+    "zstd": compression.zstd.decompress,
+}
+ACCEPTED = "gzip, br, zstd"  # as Chrome and Firefox offer, except over plain http to another host
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,7 @@ class Reply:
 
     @property
     def content(self) -> bytes:
-        return gzip.decompress(self.body) if self.headers["Content-Encoding"] else self.body
+        return DECODERS[self.headers["Content-Encoding"]](self.body)
 
     @property
     def json(self) -> Any:
@@ -60,7 +70,7 @@ class Visitor:
         return self.send("POST", path, body, kind)
 
     def send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
-        headers = {"Accept-Encoding": "gzip", "Cookie": self.cookie, **headers}
+        headers = {"Accept-Encoding": ACCEPTED, "Cookie": self.cookie, **headers}
         was_idle = self.connection.sock is not None
         try:
             self.connection.request(method, path, body, headers)

@@ -72,7 +72,7 @@ def first_visit_kb(visitor: Visitor, path: str) -> float:
     total, waiting, seen = 0, [path], {path}
     while waiting:
         address = waiting.pop()
-        reply = visitor.get(address)
+        reply = visitor.get(address, {"Accept-Encoding": "gzip"})
         total += len(reply.body)
         if "vendor/" not in address:
             found = reply.find(

@@ -11,6 +11,7 @@ from webapp import views
 from webapp.settings import MB, Settings
 from webapp.store import Store
 from webapp.views.assets import serve_assets
+from webapp.views.forms import FormRequest
 
 PACKAGE = Path(__file__).parent
 # A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
@@ -20,6 +21,7 @@ ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 def create_app(settings: Settings) -> Flask:
     store = Store(settings.database, quota_mb=settings.quota_mb, expire_days=settings.expire_days)
     app = Flask(__name__, static_folder=None, template_folder=ROOT / "templates")
+    app.request_class = FormRequest
     app.extensions.update(settings=settings, store=store)
     app.config.update(
         SECRET_KEY=store.secret,
@@ -32,6 +34,7 @@ def create_app(settings: Settings) -> Flask:
         MAX_FORM_MEMORY_SIZE=None,  # pasted text may be as large as a file
         COMPRESS_LEVEL=1,  # pages are compressed on every request, so speed beats size
         COMPRESS_BR_LEVEL=1,
+        COMPRESS_ZSTD_LEVEL=1,
     )
     if proxies := settings.trusted_proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies)  # type: ignore[method-assign]

@@ -9,12 +9,9 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def parts(value: float, digits: int = 4) -> tuple[str, int]:
     """Significant digits without trailing zeros, and a power of ten (0 for everyday sizes)."""
-    value = float(value)  # numpy's own scalars are slow to format
-    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
-    power = int(exponent)
-    if -5 < power < digits + 4:
-        mantissa, power = f"{value + 0.0:.{max(digits - 1 - power, 0)}f}", 0
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa), power
+    mantissa, _, exponent = f"{float(value) + 0.0:.{digits}g}".partition("e")
+    power = int(exponent or 0)
+    return (f"{value:.0f}", 0) if 0 < power < digits + 4 else (mantissa, power)
 
 
 def number(value: float | None, digits: int = 4) -> str:

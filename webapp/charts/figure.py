@@ -47,11 +47,11 @@ def compact(values: ArrayLike) -> list[Any]:
     """Short numbers for the wire, still far finer than a pixel."""
     array = np.asarray(values, float)
     finite = array[np.isfinite(array)]
-    span = float(np.ptp(finite)) if finite.size else 0
+    span = float(finite.max() - finite.min()) if finite.size else 0
     if span and span < 1e-12 * abs(finite[0]):  # equal but for rounding, which breaks an axis
         array = np.where(np.isfinite(array), finite[0], array)
     elif 1e-12 < span < 1e15:
-        array = np.round(array, 6 - math.floor(math.log10(span)))
+        array = array.round(6 - math.floor(math.log10(span)))
     rounded: list[Any] = array.tolist()
     return rounded
 

@@ -15,6 +15,7 @@ from .matrix import Problem
 # A column is dependent if moving the columns by this share of their lengths could make it so.
 # The share is at its least unless a large offset has left a column with few digits of its own.
 DEPENDENCE = (1e-11, 1e-7)
+FEW_PIVOTS = 16  # are quicker one by one than by matrix products
 
 
 def factorise_carefully(problem: Problem) -> Factorisation:
@@ -53,11 +54,14 @@ def _eliminate(table: Doubled, slack: Floats, kept: Flags, start: int, stop: int
     Halving the rows leaves nearly all of the work to matrix products.
     """
     size = len(kept)
-    if stop - start == 1:
-        pivot, combination = table[start, start], table.high[start, size:]
-        kept[start] = stop < size and pivot.high > np.sum((combination * slack) ** 2)
-        if kept[start]:
-            table[start, start : size + stop] *= pivot.inverse_root()
+    if stop - start <= FEW_PIVOTS:
+        for row in range(start, min(stop, size - 1)):
+            pivot, moved = table[row, row], table.high[row, size:] * slack
+            kept[row] = pivot.high > moved @ moved
+            if kept[row]:
+                columns = slice(row, size + row + 1)
+                table[row, columns] = done = table[row, columns] * pivot.inverse_root()
+                table[row + 1 : stop, columns] -= done[1 : stop - row, None] * done
         return
     middle = (start + stop) // 2
     _eliminate(table, slack, kept, start, middle)

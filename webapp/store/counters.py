@@ -17,19 +17,19 @@ class Counters:
     def __init__(self, database: Database, secret: str) -> None:
         self._database = database
         self._secret = secret.encode()
-
-    def add(self, name: str) -> int:
-        """Count one event, and return this minute's total."""
-        statement = (
-            self._database.insert(counters)
-            .values(key=self._key(name), minute=this_minute(), events=1)
+        self._one_more = (
+            database.insert(counters)
             .on_conflict_do_update(
                 index_elements=counters.primary_key, set_={"events": counters.c.events + 1}
             )
             .returning(counters.c.events)
         )
+
+    def add(self, name: str) -> int:
+        """Count one event, and return this minute's total."""
+        first = {"key": self._key(name), "minute": this_minute(), "events": 1}
         with self._database.writing(durable=False) as connection:
-            return int(connection.execute(statement).scalar_one())
+            return int(connection.execute(self._one_more, first).scalar_one())
 
     def total(self, name: str) -> int:
         query = select(counters.c.events).filter_by(key=self._key(name), minute=this_minute())

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import BytesIO
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from webapp.messages import Refusal
 from webapp.settings import MB
@@ -17,6 +27,16 @@ from webapp.store.tokens import is_token, new_token
 PIECE = 4 * MB
 ABANDONED_AFTER = 60 * 60  # seconds without `settle`: its server was killed
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+MOST_RECENT = 50
+
+# Every page runs one of these, and building a statement takes longer than running it.
+VISIBLE = select(datasets).where(
+    datasets.c.reading.is_not(None), datasets.c.created >= bindparam("expiry")
+)
+BY_TOKEN = VISIBLE.filter_by(token=bindparam("key"))
+BY_OWNER = (
+    VISIBLE.filter_by(owner=bindparam("key")).order_by(datasets.c.created.desc()).limit(MOST_RECENT)
+)
 
 
 @dataclass(frozen=True)
@@ -64,11 +84,11 @@ class Datasets:
             connection.execute(unsettled.values(reading=reading))
 
     def get(self, token: str) -> Dataset | None:
-        found = self._find(datasets.c.token == token, 1) if is_token(token) else []
+        found = self._find(BY_TOKEN, token) if is_token(token) else []
         return found[0] if found else None
 
-    def recent(self, owner: str | None, limit: int = 50) -> list[Dataset]:
-        return self._find(datasets.c.owner == owner, limit) if owner else []
+    def recent(self, owner: str | None) -> list[Dataset]:
+        return self._find(BY_OWNER, owner) if owner else []
 
     def content(self, token: str) -> bytes:
         whole = BytesIO()
@@ -98,13 +118,13 @@ class Datasets:
         )
         self._delete(abandoned | (datasets.c.created < self._database.expiry()))
 
-    def _find(self, condition: ColumnElement[bool], limit: int) -> list[Dataset]:
-        visible = datasets.c.reading.is_not(None) & (datasets.c.created >= self._database.expiry())
-        query = select(datasets).where(condition, visible).order_by(datasets.c.created.desc())
+    def _find(self, query: Executable, key: str) -> list[Dataset]:
         with self._database.reading() as connection:
             return [
                 Dataset(**{**row._asdict(), "created": datetime.fromtimestamp(row.created, UTC)})
-                for row in connection.execute(query.limit(limit))
+                for row in connection.execute(
+                    query, {"key": key, "expiry": self._database.expiry()}
+                )
             ]
 
     def _delete(self, condition: ColumnElement[bool]) -> bool:

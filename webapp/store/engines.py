@@ -64,10 +64,14 @@ class SQLite:
 
         Nothing is lost if this fails, and the next write tries again.
         """
-        with self._writer, suppress(sqlite3.Error):
+        self._move_log("PASSIVE")  # the long part, while others go on writing
+        with self._writer:
             self._checkpoint_due = None
-            with closing(sqlite3.connect(self._path, timeout=0.2)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._move_log("TRUNCATE")
+
+    def _move_log(self, mode: str) -> None:
+        with suppress(sqlite3.Error), closing(sqlite3.connect(self._path, timeout=0.2)) as own:
+            own.execute(f"PRAGMA wal_checkpoint({mode})")
 
     @staticmethod
     def is_full(error: BaseException | None) -> bool:
