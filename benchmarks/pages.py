@@ -15,7 +15,7 @@ from benchmarks.timing import report_ratio
 
 PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
 EVERY_COLUMN = "?formula=y~."
-TABS = ("fit", "descent", "checks", "predict", "steps", "compare", "data", "report")
+TABS = ("fit", "effects", "descent", "checks", "predict", "steps", "compare", "data", "report")
 PARTIAL = {"HX-Request-Type": "partial"}
 UPLOADS = {100: (4, 25), 10_000: (3, 15), 100_000: (2, 7), 1_000_000: (2, 3)}  # target, tries
 CHANGES = [

@@ -96,6 +96,11 @@ if (analysis()) {
     go(new URLSearchParams(link.search));
   });
 
+  document.addEventListener("click", ({ target }) => {
+    if (target.id !== "tick-numbers") return;
+    for (const box of target.form.querySelectorAll("[data-kind=number]")) box.checked = true;
+    submit(target.form);
+  });
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-query]")) return;
     event.preventDefault();

@@ -26,6 +26,7 @@ def test_no_page_has_a_serious_violation(new_page, audit, scheme):
         user.settled(page)
         audit(page)
     user.example(page, "Palmer penguins")
+    user.tab(page, "Effects")
     page.get_by_text("Export", exact=True).click()
     audit(page)
     page.get_by_role("button", name="Share").click()

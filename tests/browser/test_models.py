@@ -57,9 +57,11 @@ def test_two_predictors_give_importance_partial_effects_and_a_plane(page):
     page.on("request", lambda request: loaded.append(request.url))
     user.paste(page, "a,b,y\n0,0,1\n1,0,3\n0,1,-4\n1,1,-2\n2,1,0\n", "y=y&x=a&x=b")
     expect(page.locator("#chart-fit figcaption")).to_contain_text("Observed against predicted")
+    user.tab(page, "Effects")
     expect(page.locator("#plot-importance .ytick text")).to_have_text(["b", "a"])
     effect = trace(page, "effect-1", "fit")
     assert np.polyfit(effect["x"], effect["y"], 1) == pytest.approx([2, 1 - 5 * 0.6], abs=1e-4)
+    user.tab(page, "Fit")
     assert not any("gl3d" in url for url in loaded)
     user.click(page, "3D plane")
     expect(page.locator("#plot-plane canvas").first).to_be_visible()
@@ -67,6 +69,24 @@ def test_two_predictors_give_importance_partial_effects_and_a_plane(page):
     assert (surface["z"][0][0], surface["z"][0][-1], surface["z"][-1][0]) == (1, 5, -4)
     user.click(page, "Observed against predicted")
     assert trace(page, "fit", "points")["x"] == [1, 3, -4, -2, 0]
+
+
+def test_one_click_ticks_every_column_of_numbers(page):
+    user.example(page, "Palmer penguins")
+    expect(page.locator("#baselines")).to_have_text("Each species is compared with Adelie.")
+    page.get_by_role("button", name="Tick all numbers").click()
+    user.settled(page)
+    assert not page.locator("[name=x][data-kind=number]:not(:checked)").count()
+    expect(page.locator("#coefficients")).to_contain_text("bill_depth_mm")
+    expect(page.locator("#coefficients")).to_contain_text("species[Gentoo]")
+    expect(page.locator("#coefficients")).not_to_contain_text("sex")
+    expect(page.get_by_role("button", name="Tick all numbers")).to_have_count(0)
+
+
+def test_a_row_left_out_of_group_means_stays_in_sight(page):
+    user.paste(page, "g,y\na,1\na,3\nb,4\nb,6\nb,50\n", "y=y&x=g&exclude=5")
+    assert trace(page, "fit", "fit")["y"] == [2, 5]
+    assert trace(page, "fit", "left out")["y"] == [50]
 
 
 def test_lasso_draws_its_path_and_shows_no_inference(page):

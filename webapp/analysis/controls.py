@@ -41,6 +41,11 @@ class Controls:
     def numeric(self) -> list[tuple[str, str]]:
         return [(column.name, column.name) for column in self.columns if column.kind != "category"]
 
+    @property
+    def unticked_numbers(self) -> int:
+        used = {self.formula.response.column, *self.formula.predictors} if self.formula else set()
+        return sum(column.kind == "number" and column.name not in used for column in self.columns)
+
     @cached_property
     def formula_text(self) -> str:
         """A formula that can be read back: the user's own words, if they were understood."""

@@ -75,6 +75,16 @@ class Encoding:
         return kept
 
     @cached_property
+    def baselines(self) -> dict[str, str]:
+        """By column, the level that a category's own term leaves out, and compares with."""
+        return {
+            factor.column: category.labels[category.baseline]
+            for term, levels in zip(self.formula.terms, self.kept, strict=True)
+            for factor, kept in levels.items()
+            if len(term) == 1 and (category := self.categories[factor]).baseline not in kept
+        }
+
+    @cached_property
     def widths(self) -> list[int]:
         """How many columns each term has."""
         return [math.prod(map(len, levels.values())) for levels in self.kept]

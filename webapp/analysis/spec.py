@@ -23,7 +23,17 @@ Rate = Annotated[float, Meta(ge=1e-300, le=HUGE)]
 Descender = Literal["gd", "momentum", "adam", "minibatch", "sgd", "cg"]
 SolverName = Literal["auto", "closed", "normal", "qr", "svd", Descender]
 Tab = Literal[
-    "fit", "descent", "checks", "predict", "steps", "compare", "guess", "drag", "data", "report"
+    "fit",
+    "effects",
+    "descent",
+    "checks",
+    "predict",
+    "steps",
+    "compare",
+    "guess",
+    "drag",
+    "data",
+    "report",
 ]
 
 

@@ -55,9 +55,9 @@ def _effect(analysis: Analysis, index: int, piece: Piece) -> str:
     response, table = analysis.formula.response, analysis.coefficients
     step = math.log(1.01) / LOG_BASES[function] if function in LOG_BASES else 1.0
     changes = step * np.array([table.estimate[index], table.low[index], table.high[index]])
-    category = analysis.design.encoding.categories.get(piece.factor)
+    baseline = analysis.design.encoding.baselines.get(column)
     others = ", other predictors being equal" if len(analysis.formula.predictors) > 1 else ""
-    if category and not _has_baseline(analysis, piece):
+    if piece.level is not None and baseline is None:
         return (
             f"Where {column} is {piece.level}, the fit for {response.label} "
             f"starts from {number(changes[0], 3)}."
@@ -77,8 +77,7 @@ def _effect(analysis: Analysis, index: int, piece: Piece) -> str:
         level = number(100 * analysis.spec.model.level)
         doubt = ", so it could be none" if low < 0 else ""
         interval = f" ({level}% interval {spell(low)} to {spell(high)}{doubt})"
-    if category:
-        baseline = category.labels[category.baseline]
+    if piece.level is not None:
         subject = f"Compared with {baseline}, {column} {piece.level}"
     elif function in LOG_BASES:
         subject = f"1% more {column}"
@@ -87,9 +86,3 @@ def _effect(analysis: Analysis, index: int, piece: Piece) -> str:
         kind = analysis.table.columns[column].kind if function is None else "number"
         subject = kinds.get(kind, f"One more unit of {piece.label}")
     return f"{subject} goes with {amount} on average{others}{interval}."
-
-
-def _has_baseline(analysis: Analysis, piece: Piece) -> bool:
-    encoding = analysis.design.encoding
-    kept = encoding.kept[analysis.formula.terms.index((piece.factor,))][piece.factor]
-    return len(kept) < len(encoding.categories[piece.factor].labels)

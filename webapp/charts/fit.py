@@ -23,7 +23,7 @@ from webapp.charts.figure import (
     named,
     padded,
 )
-from webapp.charts.marks import Drawing, level_axis, means, prediction_mark
+from webapp.charts.marks import Drawing, jittered, level_axis, means, prediction_mark
 from webapp.charts.rivals import (
     MOST_OVERLAID,
     hollow,
@@ -61,13 +61,11 @@ def _means(analysis: Analysis, category: Category, point: Point | None) -> Drawi
     design, name = analysis.design, analysis.design.groups[0]
     across, up = Axis(name), response_axis(analysis)
 
-    def jittered() -> Cloud:
-        x = category.codes(design.inputs[name]) + np.random.default_rng(0).uniform(
-            -0.2, 0.2, len(design.rows)
-        )
+    def spread_out() -> Cloud:
+        x = jittered(category.codes(design.inputs[name]))
         return _without_x(cloud(x, design.problem.y, design.rows, across, up), up)
 
-    drawn = analysis.remember("jittered", jittered)
+    drawn = analysis.remember("jittered", spread_out)
     inputs = design.varying(name, category.values)
     traces = [*drawn.traces, means(predict_rows(analysis, inputs))]
     if short := short_model(analysis):
@@ -76,6 +74,8 @@ def _means(analysis: Analysis, category: Category, point: Point | None) -> Drawi
         traces.append(
             dots(traces[-1]["x"], reached, "--run", 11, "diamond", **short_name(analysis))
         )
+    if left_out := left_out_rows(analysis):
+        traces.append(hollow(analysis, jittered(category.codes(left_out[name])), left_out, across))
     if point:
         traces.append(
             prediction_mark([int(category.codes(np.array([point.inputs[name]]))[0])], point)

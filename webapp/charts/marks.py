@@ -37,9 +37,15 @@ def means(fitted: Prediction) -> Trace:
     )
 
 
+def jittered(codes: np.ndarray) -> Vector:
+    """Places for rows along a `level_axis`, spread sideways so that they can be told apart."""
+    return np.asarray(codes + np.random.default_rng(0).uniform(-0.2, 0.2, len(codes)))
+
+
 def level_axis(across: Axis, category: Category) -> dict[str, Any]:
     labels = [literal(label, 18) for label in category.labels]
-    return across.layout(tickvals=list(range(len(labels))), ticktext=labels, showgrid=False)
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabeloverflow": "allow"}
+    return across.layout(showgrid=False, **ticks)
 
 
 def prediction_mark(x: list[Any], point: Point) -> Trace:

@@ -72,6 +72,7 @@ def show(
         view=view,
         analysis=analysis,
         hidden=hidden,
+        tabs=tabs.offered(analysis, view),
         headline=analysis and headline(analysis),
         controls=Controls(source.table, screen.address, screen.formula, analysis),
         refusal=screen.refusal,

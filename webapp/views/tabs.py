@@ -27,13 +27,39 @@ from webapp.charts.cost import cost_chart
 from webapp.charts.descent import stage
 from webapp.charts.fit import fit_chart
 from webapp.charts.overfitting import degree_chart
+from webapp.charts.plane import has_plane, plane_chart
 from webapp.charts.residuals import residual_chart
 from webapp.charts.slider import rate_slider
 from webapp.charts.steps import baseline_charts
-from webapp.messages import Refusal
+from webapp.messages import Refusal, Remedy
 from webapp.tables import DELIMITERS
 
 Content = dict[str, Any]
+LABELS = {
+    "fit": "Fit",
+    "effects": "Effects",
+    "descent": "Descent",
+    "checks": "Checks",
+    "predict": "Predict",
+    "steps": "Steps",
+    "compare": "Compare",
+    "guess": "Play",
+    "data": "Data",
+}
+
+
+def offered(analysis: Analysis | None, view: View) -> list[tuple[str, str, bool]]:
+    """Each tab's name and label, and whether it is the one shown."""
+    several = analysis and len(analysis.formula.predictors) > 1
+    absent = {"guess" if several else "effects"}  # neither has anything to show then
+    if view.hide:
+        absent = LABELS.keys() - {"fit", "guess", "data"}
+    shown = "guess" if view.view == "drag" else view.view
+    return [
+        (name, label, name == shown)
+        for name, label in LABELS.items()
+        if name == shown or name not in absent
+    ]
 
 
 def content(source: Source, analysis: Analysis | None, view: View) -> Content:
@@ -48,22 +74,31 @@ def content(source: Source, analysis: Analysis | None, view: View) -> Content:
 
 
 def _fit(analysis: Analysis) -> Content:
-    has_plane = effects.has_plane(analysis)
-    first = (
-        effects.plane_chart(analysis)
-        if has_plane and analysis.spec.view.plane
-        else fit_chart(analysis)
-    )
+    offers_plane = has_plane(analysis)
+    in_depth = offers_plane and analysis.spec.view.plane
+    first = plane_chart(analysis) if in_depth else fit_chart(analysis)
     about_the_model = penalties.model_charts(analysis)
     if "gd" in analysis.kind.solvers and analysis.affords("descent"):
         about_the_model.append(cost_chart(analysis, shown_descent(analysis)))
-    importance = analysis.remember("importance", lambda: effects.importance_chart(analysis))
     return {
         **_tables(analysis),
-        "has_plane": has_plane,
+        "has_plane": offers_plane,
         "figures": [first, residual_chart(analysis), *about_the_model[-1:]],
-        "extras": [*about_the_model[:-1], *filter(None, [importance])],
+        "extras": about_the_model[:-1],
+    }
+
+
+def _effects(analysis: Analysis) -> Content:
+    if len(analysis.formula.predictors) < 2:
+        raise Refusal(
+            "With one predictor, the fit’s own chart shows its effect. Tick another to compare.",
+            remedies=[Remedy("See the fit", {"view": None})],
+        )
+    return {
+        "importance": effects.importance_chart(analysis),
+        "ranked": min(analysis.design.problem.X.shape[1], effects.MOST_RANKED),
         "effects": analysis.remember("effects", lambda: effects.effect_charts(analysis)),
+        "sampled": effects.rows_drawn(analysis),
     }
 
 
@@ -153,6 +188,7 @@ def _report(analysis: Analysis) -> Content:
 
 TABS: dict[str, Callable[[Analysis], Content]] = {
     "fit": _fit,
+    "effects": _effects,
     "descent": _descent,
     "checks": _checks,
     "predict": _predict,
