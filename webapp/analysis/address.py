@@ -1,8 +1,9 @@
 """The query string as a value. The address is the analysis, so every link is an edit of it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from urllib.parse import quote_plus
+
+from propcache import cached_property
 
 Changes = Mapping[str, str | Sequence[str] | None]
 

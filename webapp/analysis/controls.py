@@ -1,8 +1,9 @@
 """What the controls offer and show, whether or not the model could be fitted."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from webapp.analysis.address import Address
 from webapp.analysis.fitting import Analysis

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from webapp.analysis.columns import find_column
 from webapp.analysis.encoding import Category, Encoding, Inputs

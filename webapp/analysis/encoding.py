@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from webapp import regression
 from webapp.analysis.formula import Factor, Formula, Term

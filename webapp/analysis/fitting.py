@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from time import perf_counter
 
 import msgspec
+from propcache import cached_property
 
 from webapp import regression
 from webapp.analysis.cache import Value

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from webapp.analysis.address import Changes
 from webapp.tables import Table

@@ -1,9 +1,9 @@
 """What a model's columns look like on a chart."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from webapp.analysis.encoding import Inputs
 from webapp.analysis.fitting import Analysis

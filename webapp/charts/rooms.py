@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prediction import predict_rows

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count, islice, repeat
 from math import log
 from typing import Literal
 
 import numpy as np
+from propcache import cached_property
 
 from webapp.messages import Refusal
 

@@ -52,7 +52,7 @@ class Doubled:
 
     def inverse_root(self) -> "Doubled":
         """1/√self, by one step of Newton's method from the ordinary answer."""
-        guess = Doubled.of(1 / np.sqrt(self.high))
+        guess = Doubled(1 / np.sqrt(self.high), 0 * self.low)
         nearly_one = self * guess * guess
         return _renormalised(guess.high, guess.high * ((1 - nearly_one.high) - nearly_one.low) / 2)
 

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from propcache import cached_property
 
 from .arrays import EPSILON, Floats, length, norms, or_one, ratio, spectral_norm
 from .factorisation import Factorisation

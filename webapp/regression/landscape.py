@@ -1,9 +1,9 @@
 """The cost that descent walks on, in the space that it walks in. It comes from the summary."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from webapp.messages import Refusal
 

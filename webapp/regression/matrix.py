@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import prod
 
 import numpy as np
+from propcache import cached_property
 
 from .arrays import Flags, Floats, Ints
 

@@ -4,10 +4,10 @@ Weights are scaled to a mean of 1. Without an intercept, columns are scaled but 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from propcache import cached_property
 
 from .arrays import EPSILON, Floats, or_one
 from .fits import Fit

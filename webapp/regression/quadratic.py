@@ -1,9 +1,9 @@
 """A sum of squares as a function of the coefficients, for the methods that iterate on it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 from scipy.linalg import cho_solve
 
 from .arrays import Floats, Ints

@@ -1,9 +1,9 @@
 """All that a sum of squares needs to know about the rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from .arrays import Floats, length, norms
 from .matrix import Problem

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 from scipy.linalg import qr, solve_triangular, svd
 
 from .arrays import Floats, length, norms, or_one

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from webapp.messages import Notice, Refusal
 from webapp.tables import cautions, dates, numbers

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from webapp.tables.grid import Row
 from webapp.tables.shapes import VALUES, Shape, shape_of

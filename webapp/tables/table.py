@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import polars as pl
+from propcache import cached_property
 
 from webapp.messages import Notice
 from webapp.tables.column import Column
