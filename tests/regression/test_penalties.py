@@ -8,7 +8,9 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from benchmarks.exact import polynomial
 from webapp.regression import fit, huber, least_squares, penalised, penalty_path
+from webapp.regression.active import ActiveSystem
 from webapp.regression.folds import fold_rows
+from webapp.regression.quadratic import Quadratic
 
 SHARES = {"ridge": 0, "lasso": 1, "elastic": 0.5}
 
@@ -95,3 +97,17 @@ def test_huber_when_all_rows_but_one_are_on_a_line():
     got = huber(least_squares(polynomial(x, 1 + 2 * x + 50 * (x == 7), 1)))
     assert_allclose(got.coefficients, [1, 2], rtol=1e-7)
     assert got.row_weights.argmin() == 7
+
+
+@given(
+    st.sampled_from([4, 30]),
+    st.lists(st.tuples(st.sets(st.integers(0, 11), min_size=1), st.sampled_from([0.1, 2.0]))),
+)
+def test_the_active_system_forgets_the_columns_that_have_left(rows, requests):
+    A = np.random.default_rng(0).normal(size=(rows, 12))
+    system = ActiveSystem(Quadratic(A, np.zeros(rows)))
+    for chosen, shift in requests:
+        columns = np.array(sorted(chosen))
+        B, vector = A[:, columns], columns + 1.0
+        expected = np.linalg.solve(B.T @ B + shift * np.eye(len(columns)), vector)
+        assert_allclose(system.solve(columns, shift, vector), expected, atol=1e-10)

@@ -179,7 +179,7 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         cost=(landscape.minimum + trace.excess) * factor,
         excess=trace.excess * factor,
         minimum=landscape.minimum * factor,
-        path=trace.path,
+        path=np.array(trace.path),
         updates=[
             Update(before, slope * factor, after)
             for before, (after, slope) in zip(points, first[:taken], strict=False)
@@ -240,21 +240,20 @@ def _walk(
 ) -> tuple[Trace, Floats, Ending | None]:
     """Take the steps in stretches, since the costs of a whole stretch are one matrix product."""
     trace, goal = Trace(len(theta)), _goal(landscape, tolerance)
-    trace.extend(theta[None], landscape.excess(theta[None]))
+    trace.extend([theta], landscape.excess(theta[None]))
     if trace.excess[0] <= goal:
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
-    longest = max(16, 2**22 // landscape.squares.A.size)
+    longest = max(64, 2**22 // landscape.squares.A.size)
     while stretch := [
         after for after, _ in islice(steps, min(trace.steps[-1] + 16, longest, 2048))
     ]:
-        thetas = np.array(stretch)
-        excess = landscape.excess(thetas)
+        excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
-        used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(thetas)
+        used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)
         if used:
-            trace.extend(thetas[:used], excess[:used])
-            theta = thetas[used - 1]
+            trace.extend(stretch[:used], excess[:used])
+            theta = stretch[used - 1]
         if len(ends):
             return trace, theta, "converged" if excess[ends[0]] <= goal else "diverged"
         if give_up_after and _crawls(trace, goal, give_up_after):

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from math import prod
+from operator import mul
 
 import numpy as np
 from propcache import cached_property
@@ -50,10 +52,9 @@ class Term:
 
     def product(self, rows: Rows) -> Floats | float:
         """The product of the powers alone."""
-        result: Floats | float = 1.0
-        for values, exponent in self.powers:
-            result = result * np.asarray(values[rows], dtype=float) ** exponent
-        return result
+        vectors = ((np.asarray(values[rows], dtype=float), power) for values, power in self.powers)
+        factors = [vector if power == 1 else vector**power for vector, power in vectors]
+        return reduce(mul, factors) if factors else 1.0
 
     def take(self, rows: Rows) -> "Term":
         return Term(

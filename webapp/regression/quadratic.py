@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from propcache import cached_property
-from scipy.linalg import cho_solve
 
 from .arrays import Floats, Ints
 
@@ -34,18 +33,13 @@ class Quadratic:
         """AᵀA · vector."""
         return (self.A @ vector) @ self.A if self.wide else self.gram.dot(vector)
 
-    def solve(self, columns: Ints, shift: float, vector: Floats) -> Floats:
-        """(BᵀB + shift·I)⁻¹ · vector, where B is some of A's columns."""
+    def pull_at(self, theta: Floats) -> Floats:
+        """Aᵀ(b − Aθ), for a θ that is mostly zeros."""
         if not self.wide:
-            return solve_shifted(self.gram[np.ix_(columns, columns)], shift, vector)
-        B = self.A[:, columns]
-        if len(columns) <= len(B):
-            return solve_shifted(B.T @ B, shift, vector)
-        return (vector - solve_shifted(B @ B.T, shift, B @ vector) @ B) / shift  # Woodbury
+            return self.pull - self.times(theta)
+        used = np.flatnonzero(theta)
+        return (self.b - self.A[:, used] @ theta[used]) @ self.A
 
-
-def solve_shifted(gram: Floats, shift: float, vector: Floats) -> Floats:
-    """Solve with a Gram matrix whose diagonal is first raised, in place, by `shift`."""
-    gram[np.diag_indices(len(gram))] += shift
-    factor = np.linalg.cholesky(gram).T, False
-    return np.asarray(cho_solve(factor, vector, check_finite=False), dtype=float)
+    def products(self, left: Ints, right: Ints) -> Floats:
+        """Those rows and columns of AᵀA."""
+        return self.A[:, left].T @ self.A[:, right] if self.wide else self.gram[left][:, right]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .active import ActiveSystem
 from .arrays import EPSILON, Floats, length, thin_svd
 from .quadratic import Quadratic
 
@@ -26,14 +27,17 @@ def sparse_path(quadratic: Quadratic, lambdas: Floats, lasso_share: float) -> Fl
     """(len(lambdas), p), for falling λ, each solution starting from the one before."""
     path = np.zeros((len(lambdas), quadratic.A.shape[1]))
     beta, pull = path[0].copy(), quadratic.pull.copy()
+    system = ActiveSystem(quadratic)
     for step, penalty in enumerate(lambdas):
         l1, l2 = penalty * lasso_share, penalty * (1 - lasso_share)
-        _active_set(quadratic, l1, l2, beta, pull)
+        _active_set(quadratic, system, l1, l2, beta, pull)
         path[step] = beta
     return path
 
 
-def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats, pull: Floats) -> None:
+def _active_set(
+    quadratic: Quadratic, system: ActiveSystem, l1: float, l2: float, beta: Floats, pull: Floats
+) -> None:
     """With the signs fixed the problem is a linear system, so guess them, solve, and correct.
 
     Unlike coordinate descent this ends exactly, and correlated columns do not slow it.
@@ -55,17 +59,14 @@ def _active_set(quadratic: Quadratic, l1: float, l2: float, beta: Floats, pull: 
         wanting = np.flatnonzero(excess > tolerance)
         entering = wanting[np.argsort(-excess[wanting])[: 5 + np.count_nonzero(signs) // 4]]
         signs[entering] = np.sign(slope[entering])
-        _settle(quadratic, l2 + damping, beta, signs, slope - l1 * signs)
-        pull[:] = quadratic.pull - quadratic.times(beta)
+        _settle(system, l2 + damping, beta, signs, slope - l1 * signs)
+        pull[:] = quadratic.pull_at(beta)
 
 
-def _settle(quadratic: Quadratic, shift: float, beta: Floats, signs: Floats, slope: Floats) -> None:
+def _settle(system: ActiveSystem, shift: float, beta: Floats, signs: Floats, slope: Floats) -> None:
     """Move β to the minimum with these signs, letting go of each that reaches zero on the way."""
-    # Columns only leave from here on, so one Gram matrix of them serves every round.
-    columns = np.flatnonzero(signs) if quadratic.wide else np.arange(len(signs))
-    part = Quadratic(quadratic.A[:, columns], quadratic.b) if quadratic.wide else quadratic
     while len(active := np.flatnonzero(signs)):
-        step = part.solve(np.searchsorted(columns, active), shift, slope[active])
+        step = system.solve(active, shift, slope[active])
         crossing = signs[active] * (beta[active] + step) < 0
         if not crossing.any():
             beta[active] += step

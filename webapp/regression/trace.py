@@ -1,5 +1,8 @@
 """The record of a descent, which stays the same size however long the run."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 
 from .arrays import Floats
@@ -16,9 +19,9 @@ class Trace:
         self._stride = 1
         self.steps = np.empty(0, np.intp)
         self.excess = np.empty(0)
-        self.path = np.empty((0, parameters))
+        self.path: list[Floats] = []
 
-    def extend(self, thetas: Floats, excess: Floats) -> None:
+    def extend(self, thetas: Sequence[Floats], excess: Floats) -> None:
         first = self.steps[-1] + 1 if len(self.steps) else 0
         steps = np.append(self.steps, first + np.arange(len(thetas)))
         while True:
@@ -26,6 +29,5 @@ class Trace:
             if kept.sum() <= self._most:
                 break
             self._stride *= 2
-        old, new = np.split(kept, [len(self.steps)])
-        self.steps, self.excess = steps[kept], np.append(self.excess[old], excess[new])
-        self.path = np.vstack([self.path[old], thetas[new]])
+        self.steps, self.excess = steps[kept], np.append(self.excess, excess)[kept]
+        self.path = list(compress([*self.path, *thetas], kept.tolist()))
