@@ -1,6 +1,8 @@
 """Downloads."""
 
-from flask import Blueprint, Response, render_template, request
+import io
+
+from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from webapp.analysis import scripts
@@ -60,6 +62,5 @@ def _script(token: str, language: scripts.Language, name: str) -> Response:
 
 def _download(content: bytes, name: str) -> Response:
     kind = "text/csv" if name.endswith(".csv") else "text/plain"
-    return Response(
-        content, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"}
-    )
+    # Handed over as a file, a large one is not first copied into the server's own buffers.
+    return send_file(io.BytesIO(content), kind, as_attachment=True, download_name=name)
