@@ -17,7 +17,8 @@ PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
 EVERY_COLUMN = "?formula=y~."
 TABS = ("fit", "effects", "descent", "checks", "predict", "steps", "compare", "data", "report")
 PARTIAL = {"HX-Request-Type": "partial"}
-UPLOADS = {100: (4, 25), 10_000: (3, 15), 100_000: (2, 7), 1_000_000: (2, 3)}  # target, tries
+UPLOADS = {100: (4, 20), 10_000: (3, 12), 100_000: (2, 4), 1_000_000: (2, 1)}  # target, tries
+ROUNDS = 5
 CHANGES = [
     "solver=normal",
     "solver=qr",
@@ -36,11 +37,15 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
     return perf_counter() - began
 
 
-def typical(
-    upload: Callable[[Visitor, bytes], object], visitor: Visitor, tables: list[bytes]
-) -> float:
-    sleep(1)  # until the other server's BLAS threads have stopped spinning
-    return median(seconds(upload, visitor, raw) for raw in tables)
+def upload_times(ours: Visitor, plain: Visitor, rows: int, tries: int) -> tuple[float, float]:
+    """The two medians. The servers take turns, so that a slow spell of the machine hits both."""
+    mine, theirs = [], []
+    for _ in range(ROUNDS):
+        tables = [made_up_csv(rows) for _ in range(tries)]
+        sleep(0.5)  # until the baseline's BLAS threads have stopped spinning
+        mine += [seconds(to_page, ours, raw) for raw in tables]
+        theirs += [seconds(to_plain_page, plain, raw) for raw in tables]
+    return median(mine), median(theirs)
 
 
 def fetch(visitor: Visitor, path: str, headers: dict[str, str] | None = None) -> str:
@@ -100,8 +105,7 @@ def main() -> bool:
         to_page(visitor, made_up_csv(50))
         to_plain_page(other, made_up_csv(50))
         for rows, (target, tries) in UPLOADS.items():
-            tables = [made_up_csv(rows) for _ in range(tries)]
-            mine, theirs = typical(to_page, visitor, tables), typical(to_plain_page, other, tables)
+            mine, theirs = upload_times(visitor, other, rows, tries)
             met.append(report_ratio(f"upload to page, {rows:,} rows", mine, theirs, target))
         path = to_page(visitor, made_up_csv(1_000_000))
         slowest = max(seconds(fetch, visitor, f"{path}&{change}", PARTIAL) for change in CHANGES)

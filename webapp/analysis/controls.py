@@ -33,6 +33,7 @@ class Controls:
     address: Address
     formula: Formula | None
     analysis: Analysis | None
+    solvers = CHOICES
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -56,10 +57,6 @@ class Controls:
     @property
     def solver(self) -> Solver:
         return SOLVERS.get(self.address.get("solver"), SOLVERS["auto"])
-
-    @property
-    def solvers(self) -> list[tuple[str, str]]:
-        return CHOICES
 
     @property
     def unable(self) -> list[str]:

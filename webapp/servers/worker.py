@@ -27,8 +27,15 @@ def start_worker(settings: Settings) -> Flask:
 
     app = create_app(settings)
     gc.freeze()  # or every collection walks all that the libraries made on import
+    Thread(target=_warm_up, args=[app], daemon=True).start()
     Thread(target=_keep_tidy, args=[app.extensions["store"]], daemon=True).start()
     return app
+
+
+def _warm_up(app: Flask) -> None:
+    """What the first visitor would otherwise wait for."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
 
 
 def _keep_tidy(store: Store) -> None:

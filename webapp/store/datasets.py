@@ -29,7 +29,7 @@ ABANDONED_AFTER = 60 * 60  # seconds without `settle`: its server was killed
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 MOST_RECENT = 50
 
-# Every page runs one of these, and building a statement takes longer than running it.
+# Every page and upload runs one of these, and building a statement takes longer than running it.
 VISIBLE = select(datasets).where(
     datasets.c.reading.is_not(None), datasets.c.created >= bindparam("expiry")
 )
@@ -37,6 +37,7 @@ BY_TOKEN = VISIBLE.filter_by(token=bindparam("key"))
 BY_OWNER = (
     VISIBLE.filter_by(owner=bindparam("key")).order_by(datasets.c.created.desc()).limit(MOST_RECENT)
 )
+UNSETTLED = update(datasets).filter_by(token=bindparam("key"), reading=None)
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,8 @@ class Datasets:
 
     def settle(self, token: str, reading: str) -> None:
         """Say how the data set is read, once and for all."""
-        unsettled = update(datasets).filter_by(token=token, reading=None)
         with self._database.writing() as connection:
-            connection.execute(unsettled.values(reading=reading))
+            connection.execute(UNSETTLED, {"key": token, "reading": reading})
 
     def get(self, token: str) -> Dataset | None:
         found = self._find(BY_TOKEN, token) if is_token(token) else []
