@@ -39,13 +39,14 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
 
 def upload_times(ours: Visitor, plain: Visitor, rows: int, tries: int) -> tuple[float, float]:
     """The two medians. The servers take turns, so that a slow spell of the machine hits both."""
-    mine, theirs = [], []
+    times = {(to_page, ours): [], (to_plain_page, plain): []}
     for _ in range(ROUNDS):
         tables = [made_up_csv(rows) for _ in range(tries)]
-        sleep(0.5)  # until the baseline's BLAS threads have stopped spinning
-        mine += [seconds(to_page, ours, raw) for raw in tables]
-        theirs += [seconds(to_plain_page, plain, raw) for raw in tables]
-    return median(mine), median(theirs)
+        for (upload, visitor), taken in times.items():
+            sleep(0.5)  # until the other server's threads have stopped spinning
+            taken += [seconds(upload, visitor, raw) for raw in tables]
+    mine, theirs = map(median, times.values())
+    return mine, theirs
 
 
 def fetch(visitor: Visitor, path: str, headers: dict[str, str] | None = None) -> str:

@@ -45,7 +45,9 @@ async function draw(figure, again = false) {
   if (drawn.get(plot) !== entry || !plot.isConnected) return;
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const fresh = !plot.data;
-  await entry.Plotly.react(plot, data, { ...layout, ...size, template: template() }, CONFIG);
+  // A margin that has grown stays, so that the axes hold still under a slider.
+  const theme = template(layout, again ? 0 : plot._fullLayout?.xaxis?._offset);
+  await entry.Plotly.react(plot, data, { ...layout, ...size, template: theme }, CONFIG);
   if (drawn.get(plot) === entry) plot.ariaBusy = null;
   // On paper a chart is scaled to its box, since printing does not wait for a redraw.
   for (const svg of plot.querySelectorAll(".main-svg")) {

@@ -19,7 +19,13 @@ export function themed(json, plot) {
   });
 }
 
-export function template() {
+/** Plotly draws a chart twice if its labels outgrow the margins, so start with enough room. */
+function margins(size, layout, leftBefore) {
+  const top = layout.showlegend ? Math.max(37, 21 + (4 * size) / 3) : 8;
+  return { l: Math.max(17 + 4 * size, leftBefore), r: 14, t: top, b: 24 + 2 * size };
+}
+
+export function template(layout, leftBefore = 0) {
   const css = style();
   const color = (name) => css.getPropertyValue(name).trim();
   const size = parseFloat(css.getPropertyValue("--chart-text"));
@@ -45,7 +51,7 @@ export function template() {
       font: { family: css.fontFamily, size, color: color("--muted") },
       paper_bgcolor: color("--card"),
       plot_bgcolor: color("--card"),
-      margin: { l: 12, r: 14, t: 8, b: 8 },
+      margin: margins(size, layout, leftBefore),
       xaxis: axis,
       yaxis: axis,
       scene: { xaxis: depth, yaxis: depth, zaxis: depth },
