@@ -53,6 +53,17 @@ def test_divergence_is_cut_short(method, rate):
     assert np.isfinite([*got.cost, *got.estimates, *got.path.ravel()]).all()
 
 
+@pytest.mark.parametrize("method", ["minibatch", "sgd"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_category_does_not_throw_a_default_run(method, seed):
+    random = np.random.default_rng(seed)
+    X = np.column_stack([random.normal(size=(20_000, 25)), np.arange(20_000) < 5])
+    X[:, 0] = X[:, 1] + X[:, 0] / 10  # a long valley, in which the rate decays slowly
+    y = X @ random.normal(size=26) + random.normal(size=20_000)
+    least = np.linalg.lstsq(np.c_[np.ones(len(X)), X], y)[1][0] / len(X) / 2
+    assert run(fit(X, y), method, seed=seed).cost[-1] < 1.05 * least
+
+
 def test_a_crawl_is_stopped():
     assert run(VALLEY, scale=False).ending == "crawling"
 

@@ -76,7 +76,7 @@ def checks(analysis: Analysis) -> list[Check]:
             "normality",
             "Normal errors",
             f"{_test('Shapiro–Wilk', shape.p)} · skewness {number(shape.skewness, 2)} "
-            f"· kurtosis {number(shape.kurtosis, 2)}",
+            f"· excess kurtosis {number(shape.kurtosis, 2)}",
             *(skipped or _normality(analysis, pull[0] == "problem")),
         ),
         Check(

@@ -83,9 +83,10 @@ def _judge(analysis: Analysis) -> Overfitting:
         )
     if held_out > NOTABLE_GAP * training + 1e-9 * analysis.least_squares.summary.spreads[-1]:
         worse = f"{number(held_out / training, 2)} times as large" if training else "far larger"
-        verdict = (
-            f"The error on new rows is {worse}, so the model has partly learned noise: it overfits."
-        )
+        cause = "so the model has partly learned noise: it overfits"
+        if problem.parameters <= 2:  # there is no simpler model to retreat to
+            cause = "because single rows sway the line. More rows would steady it"
+        verdict = f"The error on new rows is {worse}, {cause}."
         remedies += [RIDGE] * (not analysis.spec.model.penalty and problem.parameters > 3)
     else:
         verdict = (

@@ -61,6 +61,11 @@ def predict_point(analysis: Analysis) -> Point | None:
             field=f"at.{missing[0]}",
             remedies=[Remedy("Clear the values", {f"at.{name}": None for name in typed})],
         )
+    return predict_at(analysis, typed)
+
+
+def predict_at(analysis: Analysis, typed: Mapping[str, str]) -> Point:
+    predictors = analysis.formula.predictors
     point = {name: _read(analysis, name, typed[name]) for name in predictors}
     inputs = {name: np.array([value]) for name, value in point.items()}
     if not analysis.design.encoding.accepts(inputs).all():

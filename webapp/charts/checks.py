@@ -17,8 +17,8 @@ from webapp.charts.figure import (
     compact,
     figure,
     line,
-    literal,
     padded,
+    ranked_axis,
     rule,
 )
 
@@ -180,11 +180,6 @@ def _inflation(analysis: Analysis) -> Figure:
         [bars],
         f"The largest {len(order)} of {len(known):,}." if len(order) < len(known) else "",
         xaxis=Axis("VIF").layout(range=[0, 1.1 * max(HIGH_VIF + 1, float(vif[order[0]]))]),
-        yaxis={
-            "tickvals": places,
-            "ticktext": [literal(names[index], 20) for index in order],
-            "range": [len(order) - 0.5, -0.5],
-            "showgrid": False,
-        },
+        yaxis=ranked_axis([names[index] for index in order], 20) | {"showgrid": False},
         shapes=[rule("x", HIGH_VIF, color="--run")],
     )

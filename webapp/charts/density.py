@@ -32,6 +32,7 @@ def density(x: Vector, y: Vector, columns: int, extremes: int) -> Density:
     sparse = filled.take(np.searchsorted(np.cumsum(filled), 8 * extremes), mode="clip")
     lonely = np.flatnonzero((counts <= sparse)[cells])
     furthest = lonely[np.argsort(_distances(x, y, lonely))[-extremes:]]
+    counts -= np.bincount(cells[np.setdiff1d(furthest, strays)], minlength=size)  # drawn as points
     return Density(across, up, counts.reshape(len(up), -1), np.union1d(furthest, strays))
 
 

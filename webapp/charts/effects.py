@@ -10,7 +10,7 @@ from webapp.analysis.prose import listed, number
 from webapp.analysis.terms import leading_predictors
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.cloud import points, sample
-from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, literal, rule
+from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, ranked_axis, rule
 from webapp.charts.fit import MOST_LEVELS
 from webapp.charts.marks import band, jittered, level_axis, means
 
@@ -50,11 +50,7 @@ def importance_chart(analysis: Analysis) -> Figure | None:
         [trace],
         note + ".",
         xaxis=Axis("standardised coefficient").layout(rangemode="tozero"),
-        yaxis={
-            "tickvals": places,
-            "ticktext": [literal(name, 30) for name in names],
-            "range": [len(order) - 0.4, -0.6],
-        },
+        yaxis=ranked_axis(names, 30),
         shapes=[rule("x", 0)],
     )
 

@@ -126,10 +126,19 @@ def rule(axis: str, at: float, label: str = "", color: str = "--muted") -> dict[
         f"{other}ref": "paper",
         f"{other}0": 0,
         f"{other}1": 1,
-        "layer": "between",
+        "layer": "above",
         "opacity": 1,
         "line": {"color": color, "width": 1.2, "dash": "dot"},
         "label": text | dict(zip(("xanchor", "yanchor"), anchors, strict=True)),
+    }
+
+
+def ranked_axis(names: Sequence[str], longest: int) -> dict[str, Any]:
+    """Names down the side, the first at the top, for values at 0, 1, 2 and so on."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name, longest) for name in names],
+        "range": [len(names) - 0.4, -0.6],
     }
 
 

@@ -52,7 +52,15 @@ def prediction_mark(x: list[Any], point: Point) -> Trace:
     fit, low, high = (np.array([point.modelled[name]]) for name in ("fit", "low", "high"))
     bars = _bars(high - fit, fit - low, "--run")
     return dots(
-        x, fit.tolist(), "--run", 13, "diamond", meta="prediction", hoverinfo="x+y", **bars
+        x,
+        fit.tolist(),
+        "--run",
+        13,
+        "diamond",
+        meta="prediction",
+        hoverinfo="x+y",
+        zorder=1,
+        **bars,
     ) | named("prediction")
 
 

@@ -1,7 +1,10 @@
 """Training and cross-validated error against polynomial degree."""
 
+import numpy as np
+
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.overfitting import Degrees
+from webapp.analysis.prose import number
 from webapp.charts.figure import Axis, Figure, figure, line, named, rule, significant
 
 
@@ -15,15 +18,19 @@ def degree_chart(analysis: Analysis, errors: Degrees) -> Figure:
             ("held out", errors.held_out, "--run"),
         )
     ]
-    steep = errors.training.min() > 0 and errors.held_out.max() > 10 * errors.training.min()
+    # High degrees can be wrong by millions, which would flatten all that matters.
+    worst, ceiling = float(np.nanmax(errors.held_out)), 2 * float(errors.held_out[0])
+    cut = 0 < ceiling < worst
+    scale = {"range": [0, ceiling]} if cut else {"rangemode": "tozero"}
     return figure(
         "degrees",
         "Error by degree",
         "Training error falls with the degree. The error on rows held "
         f"out is least at degree {errors.best}.",
         traces,
-        f"Least on rows held out at degree {errors.best}.",
-        xaxis=Axis("degree").layout(dtick=1, range=[0.5, len(degrees) + 1.5]),
-        yaxis=Axis("RMSE").layout(**{"type": "log"} if steep else {"rangemode": "tozero"}),
+        f"Least on rows held out at degree {errors.best}."
+        + f" Off the chart, it reaches {number(worst, 3)}." * cut,
+        xaxis=Axis("degree").layout(tickvals=degrees, range=[0.5, len(degrees) + 1]),
+        yaxis=Axis("RMSE").layout(**scale),
         shapes=[rule("x", analysis.formula.degree, "yours")],
     )

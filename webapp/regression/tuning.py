@@ -10,6 +10,7 @@ from .steppers import Method, scaled_rows
 
 GENTLE = 0.25  # the share of the remaining way that a default step covers, at most
 LONG_VALLEY = 100  # the greatest curvature over the least
+MOST_SCANNED = 2**24  # values: about as many as a default stochastic run sees
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
 # The unit is about a nanosecond.
@@ -50,15 +51,20 @@ def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats)
         # No step overshoots, unless the valley is so long that it needs all the speed there is.
         boldest = 1.0 if greatest < LONG_VALLEY * least else 1.9
         return Tuning(min(GENTLE / least, best, boldest / greatest), best, 2 / greatest)
-    # A batch can be steeper than the whole, by as much as its typical row.
-    n = landscape.fit.problem.rows
-    rows, _ = scaled_rows(landscape, np.arange(0, n, n * len(start) // 2**21 + 1))
-    squares_of_rows = np.einsum("ij,ij->i", rows, rows)
-    steepest = (
-        greatest
-        + float(np.average(squares_of_rows, weights=squares_of_rows / greatest + 1e-300)) / batch
-    )
+    # A batch can be steeper than the whole, by as much as its typical row. And at the default
+    # rate even the longest row, such as one of a rare category, must not enlarge the error.
+    sizes = _squared_row_lengths(landscape)
+    typical = np.average(sizes, weights=sizes / greatest + 1e-300)
+    steepest = greatest + float(max(typical, sizes.max() / 4)) / batch
     return Tuning(min(GENTLE / least, 0.5 / steepest), 1 / steepest, 2 / steepest)
+
+
+def _squared_row_lengths(landscape: Landscape) -> Floats:
+    problem = landscape.fit.problem
+    rows = np.arange(0, problem.rows, problem.rows * problem.parameters // MOST_SCANNED + 1)
+    pieces = np.array_split(rows, len(rows) * problem.parameters // 2**18 + 1)
+    blocks = (scaled_rows(landscape, piece)[0] for piece in pieces)
+    return np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks])
 
 
 def affordable_steps(landscape: Landscape, method: Method, batch: int | None, work: float) -> int:

@@ -11,7 +11,7 @@ from webapp.analysis.dragging import moved_rows
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.guessing import as_equation, first_guess, guess_rss
 from webapp.analysis.overfitting import overfitting
-from webapp.analysis.prediction import entry_fields, predict_point
+from webapp.analysis.prediction import entry_fields, predict_at, predict_point
 from webapp.analysis.prose import plain
 from webapp.analysis.sheet import sheet
 from webapp.analysis.solvers import ITERATIVE, SOLVERS
@@ -95,11 +95,15 @@ def _effects(analysis: Analysis) -> Content:
             remedies=[Remedy("See the fit", {"view": None})],
         )
     return {
-        "importance": effects.importance_chart(analysis),
-        "ranked": min(analysis.design.problem.X.shape[1], effects.MOST_RANKED),
+        **_importance(analysis),
         "effects": analysis.remember("effects", lambda: effects.effect_charts(analysis)),
         "sampled": effects.rows_drawn(analysis),
     }
+
+
+def _importance(analysis: Analysis) -> Content:
+    ranked = min(analysis.design.problem.X.shape[1], effects.MOST_RANKED)
+    return {"importance": effects.importance_chart(analysis), "ranked": ranked}
 
 
 def _tables(analysis: Analysis) -> Content:
@@ -138,16 +142,18 @@ def _checks(analysis: Analysis) -> Content:
 
 
 def _predict(analysis: Analysis) -> Content:
-    point, mistake = None, None
+    point, mistake, fields = None, None, entry_fields(analysis)
     try:
         point = predict_point(analysis)
+        if fields and not point:
+            point = predict_at(analysis, {name: value for name, value, _ in fields})
     except Refusal as refusal:
         mistake = refusal
     errors = overfitting(analysis)
     return {
         "point": point,
         "point_mistake": mistake,
-        "fields": entry_fields(analysis),
+        "fields": fields,
         "figure": fit_chart(analysis, point),
         "errors": errors,
         "degree_figure": errors.degrees and degree_chart(analysis, errors.degrees),
@@ -181,6 +187,8 @@ def _drag(analysis: Analysis) -> Content:
 
 def _report(analysis: Analysis) -> Content:
     found = {**_tables(analysis), "figures": [fit_chart(analysis), residual_chart(analysis)]}
+    if len(analysis.formula.predictors) > 1:
+        found |= _importance(analysis)
     with suppress(Refusal):
         found |= _checks(analysis)
     return found
