@@ -70,7 +70,7 @@ def test_a_machine_learning_exercise_on_a_phone(new_page):
     assert not spills(page)
 
 
-def test_a_report(page):
+def test_a_report(page, tmp_path):
     random = np.random.default_rng(0)
     homes = pd.DataFrame(
         {
@@ -81,7 +81,14 @@ def test_a_report(page):
     ).assign(value=lambda rows: 4e6 * rows.income - 2e7 + random.normal(0, 7e6, 3000))
     homes.iloc[:30, 0] = np.nan
     expected = smf.ols("value ~ " + "+".join(homes.columns[:3]), homes).fit()
-    user.paste(page, homes.to_csv(index=False), "formula=value~.")
+    homes.to_csv(tmp_path / "homes.csv", index=False)
+    page.goto("/")
+    page.locator("input[type=file]").set_input_files(tmp_path / "homes.csv")
+    page.wait_for_url("**/d/**")
+    user.choose(page, "Predict", "value")
+    for name in homes.columns[:3]:
+        page.locator(f"#predictors [value={name}]").check()
+        user.settled(page)
     expect(page.locator("[data-code=rows_dropped]")).to_contain_text(
         "30 rows with gaps in bedrooms_in_the_whole_district"
     )

@@ -13,9 +13,17 @@ from tests.views.test_findings import page
 
 def test_weights_with_descent(client):
     answer = fit(client, TEXT, {"formula": "y ~ a + b", "weights": "w", "solver": "gd"})
-    expected = smf.wls("y ~ a + b", DATA, DATA.w).fit().params
+    expected = smf.wls("y ~ a + b", DATA, weights=DATA.w).fit().params
     assert_allclose(answer["solver"]["estimates"], expected, rtol=1e-6)
     assert_allclose(list(by_term(answer).values()), expected)
+
+
+def test_the_scale_of_the_weights_does_not_change_a_typical_miss(client):
+    misses = smf.wls("y ~ a", DATA, weights=DATA.w).fit().resid
+    expected = np.average(misses**2, weights=DATA.w) ** 0.5
+    shown = page(client, DATA.assign(w=1000 * DATA.w).to_csv(), y="y", x="a", weights="w")
+    assert shown.select("#scores dd")[-1].text == f"{expected:.4g}"
+    assert "counts by its w" in shown.select_one("[data-code=weighted]").text
 
 
 def test_a_category_with_prediction(client):
@@ -34,8 +42,7 @@ def test_a_left_out_row_with_export(client):
 
 
 def test_lasso_with_worked_steps(client):
-    alert = page(client, TEXT, formula="y ~ a + b", penalty="lasso", view="steps").find(
-        role="alert"
-    )
+    shown = page(client, TEXT, formula="y ~ a + b", penalty="lasso", view="steps")
+    alert = shown.find(role="alert")
     assert "lasso" in alert.p.text
     assert "penalty" not in alert.a["href"]

@@ -10,7 +10,7 @@ from webapp.analysis.fitting import Analysis
 MOST_ROWS = 25
 
 
-class Source(NamedTuple):
+class AnovaRow(NamedTuple):
     source: str
     df: int
     squares: float
@@ -19,7 +19,7 @@ class Source(NamedTuple):
     p: float = np.nan
 
 
-def anova(analysis: Analysis) -> list[Source]:
+def anova(analysis: Analysis) -> list[AnovaRow]:
     fit, terms = analysis.least_squares, analysis.formula.terms
     if not (analysis.kind.inference and fit.df_resid):
         return []
@@ -36,6 +36,6 @@ def anova(analysis: Analysis) -> list[Source]:
             squares = float(np.nansum(columns))
             f = squares / df / noise if noise else np.nan
             rows.append(
-                Source(name, df, squares, squares / df, f, regression.f_tail(f, df, fit.df_resid))
+                AnovaRow(name, df, squares, squares / df, f, regression.f_tail(f, df, fit.df_resid))
             )
-    return [*rows, Source("Residuals", fit.df_resid, fit.rss, noise)]
+    return [*rows, AnovaRow("Residuals", fit.df_resid, fit.rss, noise)]

@@ -14,7 +14,15 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.formula import Factor, in_order
 from webapp.analysis.notices import dependencies
 from webapp.analysis.prose import listed, number, p_value, percent
-from webapp.analysis.remedies import HUBER, RIDGE, ROBUST_ERRORS, higher_power, logs, refitted
+from webapp.analysis.remedies import (
+    HUBER,
+    LEAST_SQUARES,
+    RIDGE,
+    ROBUST_ERRORS,
+    higher_power,
+    logs,
+    refitted,
+)
 from webapp.messages import Refusal, Remedy
 
 CLEAR = 0.01
@@ -44,7 +52,7 @@ class Check:
 
 def checks(analysis: Analysis) -> list[Check]:
     if not analysis.kind.inference:
-        plain = Remedy("Check plain least squares", {"penalty": None, "lambda": None, "loss": None})
+        plain = Remedy("Check plain least squares", LEAST_SQUARES)
         raise Refusal(
             "These checks test the assumptions behind standard errors, "
             f"which {analysis.kind.label} does not have.",

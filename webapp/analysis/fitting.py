@@ -159,6 +159,11 @@ class Analysis:
     def statistics(self) -> regression.ModelStatistics:
         return self.remember("statistics", lambda: regression.model_statistics(self.model))
 
+    @property
+    def mean_square(self) -> float:
+        """The mean squared residual. With weights it is a weighted mean, whatever their scale."""
+        return self.model.rss / self.design.problem.total_weight
+
     @cached_property
     def before_edits(self) -> "Analysis | None":
         """The same model with no row left out or moved, if any is and if that can be fitted."""

@@ -33,6 +33,7 @@ def headline(analysis: Analysis) -> Headline:
         if point := predict_point(analysis):
             found = point.notices + found
     effects = effect_sentences(analysis) if len(analysis.formula.terms) == 1 else iter(())
+    divisor = "sum of the weights" if analysis.spec.model.weights else "number of rows"
     return Headline(
         equation(design, analysis.model.coefficients, digits),
         [
@@ -43,8 +44,8 @@ def headline(analysis: Analysis) -> Headline:
             ),
             ("RSS", "Residual sum of squares", number(stats.rss)),
             ("TSS", "Total sum of squares", number(stats.tss)),
-            ("MSE", "Mean squared error: RSS over the number of rows", number(stats.mse)),
-            ("RMSE", "The root of MSE: a typical miss", number(stats.mse**0.5)),
+            ("MSE", f"Mean squared error: RSS over the {divisor}", number(analysis.mean_square)),
+            ("RMSE", "The root of MSE: a typical miss", number(analysis.mean_square**0.5)),
         ],
         next(effects, None) or r2_sentence(analysis),
         solved.shortfall,

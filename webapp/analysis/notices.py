@@ -119,6 +119,9 @@ def _about_the_rows(analysis: Analysis) -> Iterator[Notice]:
             which = f" ({row_list((rows + 1).tolist())})" if len(rows) <= 5 else ""
             text = f"Left out {counted(len(rows), 'row')} with {reason}{which}."
             yield Notice("rows_dropped", text, [SHOW_UNUSED])
+    if model.weights:
+        text = f"Each row counts by its {model.weights}, in the fit and in the scores."
+        yield Notice("weighted", text, [Remedy("Count them equally", {"weights": None})])
     earlier = ""
     if before := analysis.before_edits:
         was = equation(before.design, before.model.coefficients).shown

@@ -50,7 +50,7 @@ def overfitting(analysis: Analysis) -> Overfitting:
 
 def _judge(analysis: Analysis) -> Overfitting:
     problem = analysis.design.problem
-    training = math.sqrt(analysis.model.rss / problem.total_weight)
+    training = math.sqrt(analysis.mean_square)
     if analysis.kind_name == "huber":
         return Overfitting(
             training,

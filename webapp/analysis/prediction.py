@@ -4,18 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
-from msgspec.structs import replace
 
 from webapp import regression
 from webapp.analysis.columns import find_column
 from webapp.analysis.encoding import Inputs
-from webapp.analysis.fitting import Analysis, require_work
+from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import digits_for, listed, plain
-from webapp.analysis.spreadsheet import safe_csv
-from webapp.analysis.transforms import Vector, restored
+from webapp.analysis.transforms import restored
 from webapp.messages import Notice, Refusal, Remedy
-from webapp.tables import Column, Reading, Table, read_table, read_value
+from webapp.tables import read_value
 
 FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
 MOST_TYPED = 40
@@ -84,7 +81,7 @@ def predict_at(analysis: Analysis, typed: Mapping[str, str]) -> Point:
             + ". The pattern may not hold there.",
             prominent=True,
         )
-        for name, outside in _outside(analysis, inputs).items()
+        for name, outside in outside_the_data(analysis, inputs).items()
         if outside.any()
     ]
     on_scale, in_units = (dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values))
@@ -123,58 +120,6 @@ def as_typed(analysis: Analysis, name: str, value: float) -> str:
     return plain(float(plain(value, digits_for(value, high - low))))
 
 
-def read_new_rows(analysis: Analysis, raw: bytes) -> Table:
-    """What new rows leave open, such as the order of a date, is read as it was in the data."""
-    new = read_table(raw, Reading(), analysis.source.limits)
-    if not any(column.question for column in new.columns.values()):
-        return new
-    known, found = analysis.table.reading, new.reading
-    settled = replace(
-        found, decimal=found.decimal or known.decimal, dates=found.dates or known.dates
-    )
-    return read_table(raw, settled, analysis.source.limits)
-
-
-def predictions_csv(analysis: Analysis, new: Table) -> bytes:
-    """The new rows as they came, each with its prediction or the reason why it has none."""
-    predictors = list(analysis.formula.predictors)
-    given = list(new.columns) if not new.has_header else predictors
-    if len(given) != len(predictors) or any(name not in new.columns for name in given):
-        raise Refusal(
-            f"The new rows need a header with {listed(predictors, 10)}, or just those columns in "
-            f"that order. They have {listed(new.columns, 10) if new.has_header else len(given)}.",
-            field="text",
-        )
-    inputs = {
-        name: _aligned(new.columns[other], analysis.table.columns[name])
-        for name, other in zip(predictors, given, strict=True)
-    }
-    usable = analysis.design.encoding.accepts(inputs)
-    width = analysis.design.problem.parameters
-    require_work(
-        new.rows * width * (len(analysis.formula.terms) + 100),
-        "Predicting this many rows",
-        analysis.source.limits,
-    )
-    results = np.full((len(FIELDS), new.rows), np.nan)
-    if usable.any():
-        modelled = predict_rows(analysis, {name: values[usable] for name, values in inputs.items()})
-        results[:, usable] = restored(analysis.formula.response.function, as_array(modelled))
-    outside = np.logical_or.reduce([np.zeros(new.rows, bool), *_outside(analysis, inputs).values()])
-    notes = pl.Series(
-        [None, "outside the data's range", "a gap, an unknown level or an undefined term"]
-    )
-    every = pl.int_range(new.rows, eager=True)
-    names = list(new.columns) if new.has_header else predictors
-    copied = [
-        (name, pl.Series(c.values) if c.kind == "number" and not c.question else c.as_text(every))
-        for name, c in zip(names, new.columns.values(), strict=True)
-    ]
-    predicted = list(zip(FIELDS, map(pl.Series, results), strict=True))
-    shown = predicted if analysis.kind.inference else predicted[:1]
-    return safe_csv([*copied, *shown, ("note", notes.gather(np.where(usable, outside, 2)))])
-
-
 def _read(analysis: Analysis, name: str, text: str) -> float:
     category, column = analysis.design.encoding.category_of(name), analysis.table.columns[name]
     if category and text.strip() in category.labels:
@@ -186,26 +131,7 @@ def _read(analysis: Analysis, name: str, text: str) -> float:
     return value
 
 
-def _aligned(new: Column, known: Column) -> Vector:
-    """A new column's values on the scale of the column that was fitted."""
-    if new.question:
-        message = f"{new.question.message} Write dates as 2026-03-31, and numbers as 1250.5."
-        raise Refusal(message, field="text")
-    if known.kind == "category":
-        codes = {level: code for code, level in enumerate(known.levels)}
-        return np.array([*(codes.get(level, np.nan) for level in new.levels), np.nan], float)[
-            new.codes
-        ]
-    if (new.kind == "date") != (known.kind == "date") or new.kind == "category":
-        message = f"In the new rows, {known.name} must hold {known.kind}s, as it does in the data."
-        raise Refusal(message, field="text")
-    later = (
-        (new.origin - known.origin).total_seconds() / 86400 if new.origin and known.origin else 0
-    )
-    return new.values + later
-
-
-def _outside(analysis: Analysis, inputs: Inputs) -> dict[str, np.ndarray]:
+def outside_the_data(analysis: Analysis, inputs: Inputs) -> dict[str, np.ndarray]:
     ranges = analysis.design.ranges
     return {
         name: (inputs[name] < ranges[name][0]) | (inputs[name] > ranges[name][1])

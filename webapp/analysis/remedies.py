@@ -7,6 +7,7 @@ from webapp.analysis.formula import Factor, Formula, in_order
 from webapp.analysis.pickers import TIED_TO_THE_FORMULA
 from webapp.messages import Remedy
 
+LEAST_SQUARES = dict.fromkeys(("penalty", "lambda", "loss"))
 RIDGE = Remedy("Use ridge", {"penalty": "ridge", "solver": None, "view": None})
 ROBUST_ERRORS = Remedy("Use robust errors", {"se": "hc3"})
 HUBER = Remedy("Use Huber’s loss", {"loss": "huber", "solver": None, "view": None})

@@ -12,6 +12,7 @@ from webapp import regression
 from webapp.analysis.cache import weigh
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import listed, number
+from webapp.analysis.remedies import LEAST_SQUARES
 from webapp.analysis.solvers import SOLVERS, check_solver, job_of
 from webapp.analysis.spec import HUGE, Run
 from webapp.analysis.transforms import Vector
@@ -97,7 +98,7 @@ def shown_descent(analysis: Analysis) -> Solution:
             "Descent here needs a cost shaped like a smooth bowl, and "
             f"that of {analysis.kind.label} is not.",
             remedies=[
-                Remedy("Descend on least squares", {"penalty": None, "lambda": None, "loss": None}),
+                Remedy("Descend on least squares", LEAST_SQUARES),
                 Remedy("Descend on ridge", {"penalty": "ridge", "lambda": None, "loss": None}),
             ],
         )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from webapp import regression
 from webapp.analysis.fitting import Analysis
+from webapp.analysis.remedies import LEAST_SQUARES
 from webapp.analysis.solving import Solution, solution
 from webapp.analysis.transforms import Vector
 from webapp.messages import Refusal, Remedy
@@ -45,7 +46,7 @@ def worked_steps(analysis: Analysis) -> Steps:
                 remedies=[
                     Remedy(
                         "Work through least squares",
-                        {"penalty": None, "lambda": None, "loss": None},
+                        LEAST_SQUARES,
                     )
                 ],
             )

@@ -51,17 +51,13 @@ def level_axis(across: Axis, category: Category) -> dict[str, Any]:
 def prediction_mark(x: list[Any], point: Point) -> Trace:
     fit, low, high = (np.array([point.modelled[name]]) for name in ("fit", "low", "high"))
     bars = _bars(high - fit, fit - low, "--run")
-    return dots(
-        x,
-        fit.tolist(),
-        "--run",
-        13,
-        "diamond",
-        meta="prediction",
-        hoverinfo="x+y",
-        zorder=1,
-        **bars,
-    ) | named("prediction")
+    mark = dots(x, fit.tolist(), "--run", 13, "diamond", meta="prediction", zorder=1, **bars)
+    return mark | named("prediction") | {"hoverinfo": "x+y"}
+
+
+def squares() -> Trace:
+    """The browser fills these in, since only it knows what is square on the screen."""
+    return area([], [], "--run-wash", meta="squares") | {"line": {"color": "--run", "width": 0.6}}
 
 
 def _bars(above: Vector, below: Vector, color: str) -> Trace:

@@ -9,8 +9,9 @@ from webapp.analysis.spec import Line
 from webapp.analysis.transforms import transformed
 from webapp.charts.axes import Along
 from webapp.charts.curves import scatter
-from webapp.charts.figure import Axis, Figure, area, compact, figure, line, named, padded
+from webapp.charts.figure import Axis, Figure, compact, figure, line, named, padded
 from webapp.charts.fit import fit_chart
+from webapp.charts.marks import squares
 
 
 def bare_chart(analysis: Analysis) -> Figure:
@@ -28,7 +29,6 @@ def bare_chart(analysis: Analysis) -> Figure:
 
 
 def guess_chart(analysis: Analysis, guess: Line, revealed: bool) -> Figure:
-    """The browser draws the squares, since only it knows what is square on the screen."""
     along, view = Along(analysis, analysis.design.numeric[0]), analysis.spec.view
     drawn, across, up = scatter(analysis)
     if across.origin:
@@ -40,9 +40,7 @@ def guess_chart(analysis: Analysis, guess: Line, revealed: bool) -> Figure:
     def across_the_chart(intercept: float, slope: float) -> tuple[list[float], list[float]]:
         return ends.tolist(), (intercept + slope * ends).tolist()
 
-    traces = [
-        area([], [], "--run-wash", meta="squares") | {"line": {"color": "--run", "width": 0.6}}
-    ]
+    traces = [squares()]
     traces += (line(*across_the_chart(*earlier), "--rule-strong", 1.2) for earlier in view.tried)
     traces += [
         *drawn.traces,

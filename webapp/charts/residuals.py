@@ -27,7 +27,7 @@ def residual_chart(analysis: Analysis) -> Figure:
             x[some], part.y - short.predict(part.X), rows[some], across, RESIDUAL, "--run"
         )
         traces = [*traces[:-1], traces[-1] | named("optimum"), misses | short_name(analysis)]
-    rmse = number(analysis.statistics.mse**0.5)
+    rmse = number(analysis.mean_square**0.5)
     return figure(
         "residuals",
         "Residuals",

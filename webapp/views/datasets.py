@@ -18,6 +18,7 @@ from webapp.tables import Reading, Table, read_table
 from webapp.views.context import ensure_visitor, settings, store
 
 LONGEST_NAME = 120
+OWN_CSV = Reading(delimiter="comma", header=1)  # how to read what Slopewise itself wrote
 WORTH_A_THREAD = MB // 4
 
 

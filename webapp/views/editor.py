@@ -11,7 +11,7 @@ from webapp.analysis.spec import tidy
 from webapp.messages import Refusal
 from webapp.tables import Reading
 from webapp.views.context import throttle_upload
-from webapp.views.datasets import find_dataset, keep, link, query, source_of
+from webapp.views.datasets import OWN_CSV, find_dataset, keep, link, query, source_of
 from webapp.views.results import READING, show
 from webapp.views.start import keep_typed
 
@@ -50,7 +50,7 @@ def save(token: str) -> ResponseReturnValue:
         table = source_of(dataset, address).table
         raw, removed = edited_table(table, cells)
         name = dataset.name.removesuffix(", edited") + ", edited"
-        source = keep(raw, name, Reading(delimiter="comma", header=1))
+        source = keep(raw, name, OWN_CSV)
     except Refusal as refusal:
         return show(dataset, address, refusal, cells=cells)
     address = renumbered(address.without(*READING, "edit", "move", "page", "unused"), removed)

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.analysis import scripts
 from webapp.analysis.exports import coefficients_csv, rows_csv
-from webapp.analysis.prediction import predictions_csv, read_new_rows
+from webapp.analysis.new_rows import predictions_csv, read_new_rows
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
 from webapp.views.datasets import analysis_of, find_dataset, query, sent_data

@@ -9,7 +9,9 @@ from webapp.analysis.address import Address
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.guessing import first_guess, require_line
 from webapp.analysis.headline import Headline, headline
-from webapp.charts import rooms as charts
+from webapp.charts.class_lines import lines_so_far, own_line, own_result
+from webapp.charts.class_race import outcome
+from webapp.charts.class_rows import collection
 from webapp.charts.figure import Axis
 from webapp.classroom.collecting import Row, as_table, earlier_rows, fit_so_far
 from webapp.classroom.guessing import Standing, race, standings
@@ -44,7 +46,7 @@ def board(room: Room, partial: bool = False) -> str:
         name, content = "collect", _collection(room, entries)
     elif room.stage == "open":
         lines = [entry.pair for entry in entries]
-        name, content = "guess", {"figure": charts.lines_so_far(_source(room), lines)}
+        name, content = "guess", {"figure": lines_so_far(_source(room), lines)}
     else:
         name, content = "reveal", _outcome(room)
     return render_template(
@@ -101,7 +103,7 @@ def _collection(room: Room, entries: list[Entry]) -> dict[str, Any]:
     rows = [*earlier, *(entry.pair for entry in entries)]
     analysis = fit_so_far(room, as_table(room, rows), cache(), settings().limits)
     return {
-        "figure": charts.collection(Axis(room.x), Axis(room.y), rows, len(earlier), analysis),
+        "figure": collection(Axis(room.x), Axis(room.y), rows, len(earlier), analysis),
         "headline": analysis and _headline(analysis),
         "rows_before": len(earlier),
     }
@@ -112,7 +114,7 @@ def _outcome(room: Room) -> dict[str, Any]:
     ranked = _standings(room, analysis)
     run = race(analysis, ranked)
     lines = {each.number: each.line for each in ranked}
-    figures, film = charts.outcome(analysis, lines, run.walk, run.captions)
+    figures, film = outcome(analysis, lines, run.walk, run.captions)
     return {
         "headline": _headline(analysis),
         "least": analysis.model.rss,
@@ -129,12 +131,12 @@ def _own_line(room: Room, entry: Entry | None) -> dict[str, Any]:
     analysis = _source(room)
     line = entry.pair if entry else first_guess(analysis)
     if room.stage == "open":
-        return {"line": line, "figure": charts.own_line(analysis, line)}
+        return {"line": line, "figure": own_line(analysis, line)}
     ranked = _standings(room, analysis)
     return {
         "headline": _headline(analysis),
         "least": analysis.model.rss,
-        "figure": charts.own_result(analysis, line if entry else None),
+        "figure": own_result(analysis, line if entry else None),
         "mine": next((each for each in ranked if entry and each.number == entry.number), None),
         "rivals": len(ranked),
     }

@@ -11,9 +11,8 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.privacy import personal_columns
 from webapp.analysis.spec import tidy
 from webapp.messages import Refusal
-from webapp.tables import Reading
 from webapp.views.context import ensure_visitor, is_partial, reach, settings, store, throttle_upload
-from webapp.views.datasets import analysis_of, cache, find_dataset, keep, link, query
+from webapp.views.datasets import OWN_CSV, analysis_of, cache, find_dataset, keep, link, query
 from webapp.views.results import READING
 
 blueprint = Blueprint("share", __name__)
@@ -81,7 +80,7 @@ def _shareable(
         name = (
             f"Shared copy of {analysis.formula.response.column} data"  # file names can be personal
         )
-        return keep(table.to_csv(names), name, Reading(delimiter="comma", header=1)).token
+        return keep(table.to_csv(names), name, OWN_CSV).token
 
     key = ("copy", ensure_visitor(), *names)
     token = source.remember(key, copy)
