@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks.client import Visitor
 from benchmarks.server import running_server
+from benchmarks.tables import made_up_csv
 from webapp.settings import MB
 
 POINTS = b"x,y\n1,5.5\n2,7.5\n3,11.3\n"
@@ -172,3 +173,14 @@ def test_logs_hold_neither_data_nor_tokens(settings, workers):
     assert "IntegrityError" in log
     assert "confidential" not in log
     assert data[3:] not in log
+
+
+@either_server
+def test_a_download_larger_than_the_servers_buffers_arrives_whole(workers):
+    with running_server("--workers", workers) as server:
+        visitor = Visitor(server.url)
+        data = visitor.upload(made_up_csv(120_000, seed=0)).path
+        rows = visitor.get(f"{data}/rows.csv?formula=y~.").content
+        assert len(rows) > 20 * MB
+        assert rows.count(b"\n") == 1 + 120_000
+        assert visitor.get("/health").status == 200

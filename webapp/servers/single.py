@@ -71,6 +71,14 @@ class Channel(HTTPChannel):
         self.latest.unread = unread
         return self.latest
 
+    def writable(self) -> bool:
+        """Leave the sending to a request's own thread, unless that is waiting for room.
+
+        Otherwise the main loop spins on the thread's lock, and starves it of the interpreter.
+        """
+        sending = self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark
+        return not sending and bool(super().writable())
+
     @property
     def busy(self) -> bool:
         return bool(self.request or self.requests or self.total_outbufs_len)
