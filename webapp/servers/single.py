@@ -20,6 +20,8 @@ from webapp.settings import MB, Settings
 from webapp.store.database import DISK_FULL
 
 MOST_FILES = 10_240  # macOS allows no more
+# A body within its share of the first waits in memory, which is quicker than a temporary file.
+BODIES_IN_MEMORY, LARGEST_BODY_IN_MEMORY = 128 * MB, 16 * MB
 
 
 class InsufficientStorage(Error):
@@ -94,7 +96,6 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
         connection_limit=_connection_limit(),
         channel_timeout=60,
         recv_bytes=MB,
-        inbuf_overflow=4 * MB,
         max_request_body_size=settings.limits.upload_mb * MB + 1,
         clear_untrusted_proxy_headers=False,  # the app decides which proxies to trust
         ident="",
@@ -102,6 +103,8 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
     server.channel_class = Channel
 
     def turn() -> None:
+        share = BODIES_IN_MEMORY // (1 + len(server.active_channels))
+        server.adj.inbuf_overflow = min(share, LARGEST_BODY_IN_MEMORY)
         wasyncore.loop(timeout=0.2, use_poll=True, map=connections, count=1)
 
     stopping = Event()

@@ -79,10 +79,13 @@ def parse_iso(text: pl.Series) -> pl.Series | None:
     if not re.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", first):
         return None
     layout = ISO_FORMATS[{"": 0, "T": 2}.get(first[10:11], 1)]
-    moments = text.str.to_datetime(layout, time_unit="us", strict=False)
-    # The parser would take the 24 of 24-01-31 for a year in antiquity.
-    is_sound = moments.count() == text.count() and moments.is_between(*YEARS).all()
-    return moments if is_sound else None
+    # Allowing for fractions of a second makes polars several times as slow.
+    for attempt in dict.fromkeys([layout.removesuffix("%.f"), layout]["." in first :]):
+        moments = text.str.to_datetime(attempt, time_unit="us", strict=False, cache=False)
+        # The parser would take the 24 of 24-01-31 for a year in antiquity.
+        if moments.count() == text.count() and moments.is_between(*YEARS).all():
+            return moments
+    return None
 
 
 def _parse_form(text: pl.Series, form: str) -> pl.DataFrame:

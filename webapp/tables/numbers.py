@@ -68,29 +68,28 @@ def parse(text: pl.Series, mark: str, all_valid: bool = False) -> pl.Series:
     values = digits.cast(pl.Float64, strict=False)
     if values.count() == digits.count():
         return values
-    return _without_lost_percents(_undress(digits), text)
-
-
-def _undress(text: pl.Series) -> pl.Series:
-    """The values of numbers that may have a currency, spaces, brackets or a percent sign."""
-    cell, digits = pl.col("cell"), pl.col("digits")
-    bare = text.str.strip_chars(AFFIXES)
-    if bare.cast(pl.Float64, strict=False).count() < text.count():
-        bare = text.str.replace_all(rf"{CURRENCY}|[ '%()]", "").str.strip_chars("+-")
-    value = digits.cast(pl.Float64, strict=False)
-    if (percent := text.str.contains("%", literal=True)).any():
-        # Shifting the exponent rounds once, where dividing by 100 would round twice.
-        hundredth = (digits + "e-2").cast(pl.Float64, strict=False).fill_null(value / 100)
-        value = pl.when(percent).then(hundredth).otherwise(value)
-    if text.str.contains("[-(]").any():
-        value = pl.when(cell.str.contains(r"^[^0-9]*[-(]|-[^0-9]*$")).then(-value).otherwise(value)
-        value = pl.when(digits == "").then(0.0).otherwise(value)
-    return pl.DataFrame({"cell": text, "digits": bare}).select(value).to_series()
-
-
-def _without_lost_percents(values: pl.Series, text: pl.Series) -> pl.Series:
-    """A bare 45 among percentages could be 0.45 or 45, so it is not read at all."""
     percent = text.str.contains("%", literal=True)
-    if 2 * count(percent) <= values.count():
+    return _without_lost_percents(_undress(digits, percent), percent)
+
+
+def _undress(text: pl.Series, percent: pl.Series) -> pl.Series:
+    """The values of numbers that may have a currency, spaces, brackets or a percent sign."""
+    digits = text.str.strip_chars(AFFIXES)
+    if (values := digits.cast(pl.Float64, strict=False)).count() < text.count():
+        digits = text.str.replace_all(rf"{CURRENCY}|[ '%()]", "").str.strip_chars("+-")
+        values = digits.cast(pl.Float64, strict=False)
+    if percent.any():
+        # Shifting the exponent rounds once, where dividing by 100 would round twice.
+        hundredths = (digits + "e-2").cast(pl.Float64, strict=False).fill_null(values / 100)
+        values = hundredths.zip_with(percent, values)
+    if text.str.contains("[-(]").any():
+        values = (-values).zip_with(text.str.contains(r"^[^0-9]*[-(]|-[^0-9]*$"), values)
+        values = values.set((digits == "").fill_null(False), 0.0)
+    return values
+
+
+def _without_lost_percents(values: pl.Series, percent: pl.Series) -> pl.Series:
+    """A bare 45 among percentages could be 0.45 or 45, so it is not read at all."""
+    if percent.all() or 2 * count(percent) <= values.count():
         return values
     return values.set((~percent & (values.abs() > 1)).fill_null(False), None)
