@@ -8,10 +8,14 @@ from .arrays import Floats
 from .auto import solve
 from .fits import Fit
 from .matrix import Matrix
+from .mixing import Mixer
 from .model import LinearModel
 
 THRESHOLD = 1.345
 NORMAL_MEDIAN = 0.6745  # the median absolute value of a standard normal
+# Mixing could leap to another solution, so it waits until rounds move by this share of the scale,
+# and is kept from small data, which has several solutions more often and is quick anyway.
+NEAR, MANY_ROWS = 0.01, 1000
 MOST_ROUNDS = 200
 MOST_VALUES_READ = 1e9  # over all the rounds
 
@@ -37,7 +41,7 @@ def huber(fit: Fit) -> HuberFit:
     floor = 1e-10 * float(np.median(np.abs(problem.weighted(problem.y - np.median(problem.y)))))
     floor = floor or 1e-12 * float(np.abs(residuals).max())
     most = np.clip(MOST_VALUES_READ // (problem.rows * len(problem.X.starts)), 20, MOST_ROUNDS)
-    rounds, converged = 0, False
+    rounds, converged, mixer = 0, False, Mixer()
     while True:
         sizes = np.abs(residuals)
         scale = float(np.median(sizes)) / NORMAL_MEDIAN
@@ -45,6 +49,8 @@ def huber(fit: Fit) -> HuberFit:
             return HuberFit(problem, fit.coefficients, row_weights, scale, rounds, converged, fit)
         row_weights = THRESHOLD * scale / np.maximum(sizes, THRESHOLD * scale)
         fit = solve(replace(problem, weights=own_weights * row_weights), try_fast=True)
-        before, residuals = residuals, problem.weighted(fit.residuals)
-        moved = np.abs(residuals - before) * row_weights
-        rounds, converged = rounds + 1, bool(moved.max() <= max(1e-8 * scale, 1e-4 * floor))
+        change = (problem.weighted(fit.residuals) - residuals) * row_weights
+        moved, residuals = float(np.abs(change).max()), problem.weighted(fit.residuals)
+        rounds, converged = rounds + 1, moved <= max(1e-8 * scale, 1e-4 * floor)
+        if not converged and moved < NEAR * scale and problem.rows >= MANY_ROWS:
+            residuals = mixer.blend(residuals, change / scale)
