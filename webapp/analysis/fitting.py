@@ -201,8 +201,9 @@ def require_work(work: float, what: str, limits: Limits) -> None:
 def settle_formula(source: Source, model: Model) -> tuple[Formula, bool]:
     """The formula that a query means, and whether its columns had to be guessed."""
     table = source.table
-    if model.formula:
-        return read_formula(model.formula, table, source.limits), False
+    if text := model.formula:
+        read = source.remember(("formula", text), lambda: read_formula(text, table, source.limits))
+        return read, False
     for field, names in (("y", [model.y] if model.y else []), ("x", model.x)):
         for name in names:
             find_column(name, table, field)

@@ -120,6 +120,8 @@ def _of_degree(analysis: Analysis, degree: int) -> Formula:
 def _by_degree(analysis: Analysis) -> Degrees | None:
     """One fit of the highest degree, its terms in order of degree, holds all the lower ones."""
     design = analysis.design
+    if 2 * len(design.numeric) > design.problem.rows:  # not even the squares would fit
+        return None
     if not design.numeric or any(
         factor.power > 1 for term in analysis.formula.terms if len(term) > 1 for factor in term
     ):
@@ -130,22 +132,22 @@ def _by_degree(analysis: Analysis) -> Degrees | None:
         ).max()
         for name in design.numeric
     ]
-    for highest in range(
-        min(max(HIGHEST_DEGREE, analysis.formula.degree), analysis.source.limits.degree), 1, -1
-    ):
-        formula = _of_degree(analysis, highest)
-        terms = tuple(sorted(formula.terms, key=lambda term: max(factor.power for factor in term)))
-        encoding = Encoding(replace(formula, terms=terms), design.encoding.categories)
+    limits, each = analysis.source.limits, len(design.numeric)
+    top = min(max(HIGHEST_DEGREE, analysis.formula.degree), limits.degree)
+    formula = _of_degree(analysis, top)
+    rising = tuple(sorted(formula.terms, key=lambda term: max(factor.power for factor in term)))
+    encoding = Encoding(replace(formula, terms=rising), design.encoding.categories)
+    terms = encoding.matrix(design.inputs).terms
+    for highest in range(top, 1, -1):
+        X = regression.Matrix(terms[: len(terms) - each * (top - highest)])
+        problem = replace(design.problem, X=X)
+        work = regression.work(problem) + regression.work(problem, "validation")
         if (
-            max(sizes) > HUGE ** (1 / highest)
-            or sum(encoding.widths) + 2 > 0.8 * design.problem.rows
+            max(sizes) <= HUGE ** (1 / highest)
+            and X.shape[1] + 2 <= 0.8 * problem.rows
+            and work <= min(DEGREES_WORK, limits.work)
         ):
-            continue
-        problem = replace(design.problem, X=encoding.matrix(design.inputs))
-        if regression.work(problem) + regression.work(problem, "validation") <= min(
-            DEGREES_WORK, analysis.source.limits.work
-        ):
-            counts = problem.X.shape[1] - len(design.numeric) * np.arange(highest)[::-1]
+            counts = X.shape[1] - each * np.arange(highest)[::-1]
             found = regression.cross_validate(
                 regression.least_squares(problem), counts.tolist(), analysis.spec.run.seed
             )

@@ -1,6 +1,7 @@
 """What each serving process does first."""
 
 import gc
+import importlib
 import logging
 import os
 import time
@@ -36,6 +37,7 @@ def _warm_up(app: Flask) -> None:
     """What the first visitor would otherwise wait for."""
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
+    importlib.import_module("scipy.stats")
 
 
 def _keep_tidy(store: Store) -> None:
