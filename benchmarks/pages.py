@@ -103,6 +103,7 @@ def main() -> bool:
     met = []
     with running_server() as ours, running_server(command=PLAIN) as plain:
         visitor, other = Visitor(ours.url), Visitor(plain.url)
+        sleep(2)  # until both have finished starting
         to_page(visitor, made_up_csv(50))
         to_plain_page(other, made_up_csv(50))
         for rows, (target, tries) in UPLOADS.items():

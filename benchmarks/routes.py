@@ -1,11 +1,15 @@
-"""Every tab, export and JSON route at four sizes: its first request, and how that grows."""
+"""Every tab, export and JSON route on five tables: its first request, and how that grows."""
+
+from functools import partial
 
 from benchmarks.client import Visitor
 from benchmarks.pages import EVERY_COLUMN, TABS, fetch, seconds
 from benchmarks.server import running_server
-from benchmarks.tables import made_up_csv
+from benchmarks.tables import made_up_csv, mixed_csv
 
 SIZES = [(100, 10), (100_000, 10), (1_000_000, 10), (2_000, 500)]
+TABLES = {f"{rows:,}×{columns}": partial(made_up_csv, rows, columns) for rows, columns in SIZES}
+TABLES["1M, mixed"] = partial(mixed_csv, 1_000_000)
 MODELS = (
     "penalty=ridge",
     "penalty=lasso",
@@ -29,15 +33,15 @@ def main() -> None:
     times: dict[str, list[float]] = {}
     with running_server() as server:
         visitor = Visitor(server.url)
-        for size in [SIZES[0], *SIZES]:  # the first round only warms the server up
-            raw = made_up_csv(*size)
+        for table in [TABLES["100×10"], *TABLES.values()]:  # the first only warms the server up
+            raw = table()
             stored = visitor.upload(raw).path
             for name, route in ROUTES.items():
                 times.setdefault(name, []).append(seconds(fetch, visitor, stored + route))
             times.setdefault("/api/fit", []).append(
                 seconds(visitor.upload, raw, f"/api/fit{EVERY_COLUMN}")
             )
-    print(f"{'ms':<20}" + "".join(f"{f'{n:,}×{p}':>14}" for n, p in SIZES) + "  for 10× the rows")
+    print(f"{'ms':<20}" + "".join(f"{name:>14}" for name in TABLES) + "  for 10× the rows")
     for name, (_, *each) in times.items():
         print(
             f"{name:<20}"

@@ -21,7 +21,8 @@ export function themed(json, plot) {
 
 /** Plotly draws a chart twice if its labels outgrow the margins, so start with enough room. */
 function margins(size, layout, leftBefore) {
-  const top = layout.showlegend ? Math.max(37, 21 + (4 * size) / 3) : 8;
+  const legendAbove = layout.showlegend && !layout.legend?.yanchor;
+  const top = legendAbove ? Math.max(37, 21 + (4 * size) / 3) : 8;
   return { l: Math.max(17 + 4 * size, leftBefore), r: 14, t: top, b: 24 + 2 * size };
 }
 
