@@ -17,6 +17,8 @@ LONG = 30
 
 def weigh(value: object) -> int:
     """Roughly the bytes that keeping `value` holds on to."""
+    if value is None or isinstance(value, (str, int, float)):
+        return sys.getsizeof(value)
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):

@@ -13,7 +13,7 @@ import numpy as np
 from .arrays import Floats, unit_scale
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Doubled:
     """The unevaluated sum high + low, where high is the nearest float."""
 
@@ -42,7 +42,8 @@ class Doubled:
         return _renormalised(total.high, total.low + (self.low + other.low))
 
     def __sub__(self, other: "Doubled") -> "Doubled":
-        return self + other.scaled(-1.0)
+        total = exact_sum(self.high, -other.high)
+        return _renormalised(total.high, total.low + (self.low - other.low))
 
     def __mul__(self, other: "Doubled") -> "Doubled":
         product = self.high * other.high

@@ -28,6 +28,7 @@ def start_worker(settings: Settings) -> Flask:
 
     app = create_app(settings)
     gc.freeze()  # or every collection walks all that the libraries made on import
+    gc.set_threshold(10_000)  # a page holds more than the default 700 objects at once
     Thread(target=_warm_up, args=[app], daemon=True).start()
     Thread(target=_keep_tidy, args=[app.extensions["store"]], daemon=True).start()
     return app
