@@ -121,11 +121,11 @@ def main() -> bool:
         met.append(under("first visit, compressed", first_visit_kb(visitor, path), 700, "KB"))
     raw = made_up_csv(1_100_000)
     bound = peak_mb({"command": PLAIN}, to_plain_page, raw)
-    met.append(
-        under(
-            f"peak memory, {len(raw) / 1e6:.0f} MB upload", peak_mb({}, to_page, raw), bound, "MB"
-        )
+    idle, tenth, peak = (
+        peak_mb({}, to_page, table) for table in (made_up_csv(50), made_up_csv(110_000), raw)
     )
+    met.append(under(f"peak memory, {len(raw) / 1e6:.0f} MB upload", peak, bound, "MB"))
+    met.append(under("its growth for ten times the rows", (peak - idle) / (tenth - idle), 10, "× "))
     return all(met)
 
 
