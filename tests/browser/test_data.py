@@ -84,3 +84,14 @@ def test_points_can_be_typed_with_the_keyboard_alone(page):
     page.get_by_role("button", name="Fit").click()
     expect(page.locator("#equation")).to_have_text("y = 1.5 + 3 × hours")
     expect(page.locator(".about")).to_contain_text("7 rows")
+
+
+def test_two_spellings_of_a_level_merge_in_one_click(page):
+    user.paste(page, "side,y\nnorth,1\nNorth,5\nnorth,3\nsouth,10\nsouth,12\n", "y=y&x=side")
+    expect(page.locator("[data-code=similar_levels]")).to_contain_text("“North” beside “north”")
+    user.click(page, "Merge them")
+    expect(page.locator("#equation")).to_have_text("y = 3 + 8 × side[south]")
+    user.tab(page, "Data")
+    user.choose(page, "North and north", "apart")
+    expect(page.locator("#equation")).to_have_text("y = 5 − 3 × side[north] + 6 × side[south]")
+    expect(page.locator("[data-code=similar_levels]")).to_have_count(0)

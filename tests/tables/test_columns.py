@@ -198,3 +198,20 @@ def test_a_typed_value(cells, typed, value):
 def test_an_unreadable_value_is_refused(cells, typed):
     with pytest.raises(Refusal, match="Could not read"):
         read_value(typed, column(cells))
+
+
+@pytest.mark.parametrize(
+    "odd", ["São luís", "São  Luís", "São Luís.", "Sa\u0303o Luís", "\uff33ão Luís"]
+)
+def test_a_level_typed_another_way_is_pointed_out_and_can_be_merged(odd):
+    cells = f"{odd}|São Luís|Natal|NA|São Luís"
+    assert codes(column(cells)) == ["similar_levels"]
+    assert len(column(cells).levels) == 3
+    assert codes(column(cells, spellings="apart")) == []
+    merged = column(cells, spellings="merged")
+    assert (merged.levels, merged.codes.tolist()) == (("Natal", "São Luís"), [1, 1, 0, -1, 1])
+    assert codes(merged) == ["merged_levels"]
+
+
+def test_levels_that_really_differ_are_left_alone():
+    assert codes(column("A|A+|A-|B|v1.1|v11|.|A")) == []

@@ -70,6 +70,7 @@ OPTIONS = {
     "ordered": ["1"],
     "page": ["9"],
     "header": ["0", "2"],
+    "spellings": ["merged"],
 }
 pairs = st.sampled_from([(name, value) for name, values in OPTIONS.items() for value in values])
 junk = st.tuples(

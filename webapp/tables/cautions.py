@@ -22,6 +22,7 @@ WAYS = {
         "mdy": "the month first (12/31/2026)",
     },
 }
+KEEP_APART = Remedy("Keep them apart", {"spellings": "apart"})
 
 
 def question(name: str, content: Content) -> Refusal:
@@ -68,6 +69,25 @@ def gap_code(name: str, values: NDArray[np.float64], missing: Sequence[str]) -> 
             [Remedy(f"Treat {shown} as a gap", {"missing": [*missing, code]})],
             prominent=True,
         )
+
+
+def similar_levels(name: str, spellings: Mapping[str, str]) -> Notice:
+    return Notice(
+        "similar_levels",
+        f"{name} has levels that differ only in how they were typed, and each counts as a group "
+        f"of its own: {_pairs(spellings, 'beside')}.",
+        [Remedy("Merge them", {"spellings": "merged"}), KEEP_APART],
+        prominent=True,
+    )
+
+
+def merged_levels(name: str, spellings: Mapping[str, str]) -> Notice:
+    return Notice("merged_levels", f"In {name}, {_pairs(spellings, 'counts as')}.", [KEEP_APART])
+
+
+def _pairs(spellings: Mapping[str, str], link: str) -> str:
+    pairs = (f"{quoted(odd)} {link} {quoted(usual)}" for odd, usual in spellings.items())
+    return some(pairs, len(spellings), most=3)
 
 
 def about_labels(name: str, content: Content) -> Iterator[Notice]:

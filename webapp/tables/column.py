@@ -12,6 +12,8 @@ from webapp.messages import Notice, Refusal
 from webapp.tables import cautions, dates, numbers
 from webapp.tables.evidence import Convention
 from webapp.tables.kinds import Content, without_unit
+from webapp.tables.reading import Reading
+from webapp.tables.spellings import other_spellings, respelled
 from webapp.tables.wording import quoted
 
 MICROSECONDS_A_DAY = 86_400e6
@@ -22,13 +24,15 @@ class Column:
     """Never changes once made, so threads can share it: at worst, two work out the same thing."""
 
     def __init__(
-        self, name: str, content: Content, convention: Convention, missing: Sequence[str] = ()
+        self, name: str, content: Content, convention: Convention, reading: Reading
     ) -> None:
         self.name = name
         self.kind = content.kind
-        self._content = content
+        self._merged = other_spellings(content) if reading.spellings == "merged" else {}
+        self._content = respelled(content, self._merged)
         self._convention = convention
-        self._missing = missing
+        self._missing = reading.missing
+        self._doubts_spellings = reading.spellings is None
         self._settled = convention.for_column(content.evidence)
         self._way = self._settled or FIRST_WAY.get(self.kind, "")
 
@@ -174,6 +178,10 @@ class Column:
         proven = evidence.firm or self._convention.proven
         if self._settled and evidence.open_cells and not proven:
             yield cautions.assumption(self.name, self._content, self._settled)
+        if self._merged:
+            yield cautions.merged_levels(self.name, self._merged)
+        elif self._doubts_spellings and (alike := other_spellings(self._content)):
+            yield cautions.similar_levels(self.name, alike)
         if self.kind == "number":
             yield from cautions.gap_code(self.name, self.values, self._missing)
             yield from cautions.about_labels(self.name, self._content)

@@ -113,7 +113,7 @@ def _columns(
         "date": settle(dates, reading.dates),
     }
     columns = {
-        name: Column(name, content, conventions.get(content.kind, Convention()), reading.missing)
+        name: Column(name, content, conventions.get(content.kind, Convention()), reading)
         for name, content in contents.items()
     }
     ways: dict[str, Any] = {"decimal": conventions["number"].way, "dates": conventions["date"].way}

@@ -16,3 +16,4 @@ class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
     decimal: Literal["point", "comma"] | None = None
     dates: Literal["dmy", "mdy"] | None = None
     missing: tuple[str, ...] = ()  # further values that mark a gap
+    spellings: Literal["merged", "apart"] | None = None  # of levels such as North and north
