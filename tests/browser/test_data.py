@@ -92,6 +92,6 @@ def test_two_spellings_of_a_level_merge_in_one_click(page):
     user.click(page, "Merge them")
     expect(page.locator("#equation")).to_have_text("y = 3 + 8 × side[south]")
     user.tab(page, "Data")
-    user.choose(page, "North and north", "apart")
+    user.choose(page, "Similar spellings", "apart")
     expect(page.locator("#equation")).to_have_text("y = 5 − 3 × side[north] + 6 × side[south]")
     expect(page.locator("[data-code=similar_levels]")).to_have_count(0)

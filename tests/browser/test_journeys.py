@@ -38,6 +38,8 @@ def test_a_first_lesson(page):
     page.wait_for_url("**present=1*")
     user.settled(page)
     assert not spills(page)
+    user.tab(page, "Steps")
+    expect(page.get_by_role("link", name="Leave")).to_be_in_viewport()
 
 
 def test_a_machine_learning_exercise_on_a_phone(new_page):
