@@ -31,6 +31,7 @@ class Design:
     gaps: Rows
     excluded: Rows
     weightless: Rows
+    columns_with_gaps: list[str]
 
     @cached_property
     def dropped(self) -> Rows:
@@ -77,15 +78,16 @@ class Design:
 
 def build_design(table: Table, formula: Formula, model: Model, limits: Limits) -> Design:
     columns = _used_columns(table, formula, model)
+    holed = [column.name for column in columns if column.gaps.any()]
     gaps = np.zeros(table.rows, bool)
-    for column in columns:
-        gaps |= column.gaps
+    for name in holed:
+        gaps |= table.columns[name].gaps
     excluded = _row_mask(model.exclude, table, "exclude") & ~gaps
     unused = gaps | excluded
     weightless = _weightless(table, model.weights, unused)
     rows = np.flatnonzero(~(unused | weightless))
     if len(rows) < 1 + formula.intercept:
-        raise _too_few_rows(len(rows), columns, model)
+        raise _too_few_rows(len(rows), holed, model)
     chosen = slice(None) if len(rows) == table.rows else rows
     inputs = {column.name: column.values[chosen] for column in columns}
     if model.move:
@@ -104,9 +106,8 @@ def build_design(table: Table, formula: Formula, model: Model, limits: Limits) -
     y = transformed(formula.response.function, inputs[formula.response.column])
     weights = inputs[model.weights] if model.weights else None
     problem = Problem(encoding.matrix(inputs), y, weights, formula.intercept)
-    return Design(
-        encoding, problem, rows, inputs, *map(np.flatnonzero, (gaps, excluded, weightless))
-    )
+    gap_rows, excluded_rows, weightless_rows = map(np.flatnonzero, (gaps, excluded, weightless))
+    return Design(encoding, problem, rows, inputs, gap_rows, excluded_rows, weightless_rows, holed)
 
 
 def _used_columns(table: Table, formula: Formula, model: Model) -> list[Column]:
@@ -155,9 +156,9 @@ def _weightless(table: Table, name: str | None, unused: NDArray[np.bool_]) -> ND
     return weightless
 
 
-def _too_few_rows(count: int, columns: list[Column], model: Model) -> Refusal:
+def _too_few_rows(count: int, holed: list[str], model: Model) -> Refusal:
     message = f"A fit needs at least two rows, and {'only one' if count else 'none'} can be used."
-    if holed := [column.name for column in columns if column.gaps.any()]:
+    if holed:
         message += f" There are gaps in {listed(holed)}."
     if model.weights:
         message += " Rows of weight 0 do not count."

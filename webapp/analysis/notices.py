@@ -112,9 +112,8 @@ def dependencies(analysis: Analysis) -> list[str]:
 
 def _about_the_rows(analysis: Analysis) -> Iterator[Notice]:
     design, model = analysis.design, analysis.spec.model
-    holed = [name for name in design.inputs if analysis.table.columns[name].gaps.any()]
-    reasons = (design.gaps, f"gaps in {listed(holed, 3)}"), (design.weightless, "a weight of 0")
-    for rows, reason in reasons:
+    gaps = f"gaps in {listed(design.columns_with_gaps, 3)}"
+    for rows, reason in ((design.gaps, gaps), (design.weightless, "a weight of 0")):
         if len(rows):
             which = f" ({row_list((rows + 1).tolist())})" if len(rows) <= 5 else ""
             text = f"Left out {counted(len(rows), 'row')} with {reason}{which}."

@@ -43,12 +43,7 @@ def worked_steps(analysis: Analysis) -> Steps:
                 f"There is no formula for {analysis.kind.label}: it "
                 "is found by many rounds of small "
                 "corrections, which do not fit on a handout.",
-                remedies=[
-                    Remedy(
-                        "Work through least squares",
-                        LEAST_SQUARES,
-                    )
-                ],
+                remedies=[Remedy("Work through least squares", LEAST_SQUARES)],
             )
         run = replace(run, solver=TO_LEARN_BY[analysis.kind_name])
     solved = solution(analysis, run)

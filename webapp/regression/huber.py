@@ -49,8 +49,9 @@ def huber(fit: Fit) -> HuberFit:
             return HuberFit(problem, fit.coefficients, row_weights, scale, rounds, converged, fit)
         row_weights = THRESHOLD * scale / np.maximum(sizes, THRESHOLD * scale)
         fit = solve(replace(problem, weights=own_weights * row_weights), try_fast=True)
-        change = (problem.weighted(fit.residuals) - residuals) * row_weights
-        moved, residuals = float(np.abs(change).max()), problem.weighted(fit.residuals)
+        before, residuals = residuals, problem.weighted(fit.residuals)
+        change = (residuals - before) * row_weights
+        moved = float(np.abs(change).max())
         rounds, converged = rounds + 1, moved <= max(1e-8 * scale, 1e-4 * floor)
         if not converged and moved < NEAR * scale and problem.rows >= MANY_ROWS:
             residuals = mixer.blend(residuals, change / scale)

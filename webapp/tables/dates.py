@@ -80,7 +80,9 @@ def parse_iso(text: pl.Series) -> pl.Series | None:
         return None
     layout = ISO_FORMATS[{"": 0, "T": 2}.get(first[10:11], 1)]
     # Allowing for fractions of a second makes polars several times as slow.
-    for attempt in dict.fromkeys([layout.removesuffix("%.f"), layout]["." in first :]):
+    whole_seconds = layout.removesuffix("%.f")
+    attempts = [layout] if "." in first or layout == whole_seconds else [whole_seconds, layout]
+    for attempt in attempts:
         moments = text.str.to_datetime(attempt, time_unit="us", strict=False, cache=False)
         # The parser would take the 24 of 24-01-31 for a year in antiquity.
         if moments.count() == text.count() and moments.is_between(*YEARS).all():

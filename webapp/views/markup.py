@@ -1,7 +1,6 @@
 """What templates can call, beyond Jinja's own."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from html import escape
 
 from jinja2 import Environment
@@ -23,13 +22,6 @@ def options(
     choices: Iterable[tuple[str, str]], chosen: str | None, disabled: Collection[str] = ()
 ) -> Markup:
     """The inside of a <select>. A page has hundreds of these, which a macro writes slowly."""
-    return _options(tuple(choices), chosen, tuple(disabled))
-
-
-@lru_cache(maxsize=32)  # most lists are the same on every page
-def _options(
-    choices: tuple[tuple[str, str], ...], chosen: str | None, disabled: tuple[str, ...]
-) -> Markup:
     states = dict.fromkeys(disabled, " disabled") | {chosen: " selected"}
     return Markup(
         "".join(
