@@ -135,3 +135,9 @@ def test_one_visitors_text_never_enters_the_page_that_others_get(client):
     address = upload(client, TEXT) + "?y=y&x=a&view=predict"
     client.get(address, data={"text": "only mine"})
     assert "only mine" not in client.get(address).text
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "coefficients.csv", "fit.py", "fit.R"])
+def test_no_shared_cache_may_keep_a_download(client, name):
+    response = client.get(f"{upload(client, TEXT)}/{name}?y=y&x=a")
+    assert (response.status_code, response.headers["Cache-Control"]) == (200, "private, no-cache")

@@ -41,7 +41,8 @@ def add_headers(response: Response) -> Response:
     # An address holds a token. Stricter still, no-referrer would blank our own forms' Origin.
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers["X-Robots-Tag"] = "noindex, nofollow"
-    response.headers.setdefault("Cache-Control", "private, no-cache")
+    if not response.cache_control.public:
+        response.headers["Cache-Control"] = "private, no-cache"
     return response
 
 
