@@ -71,6 +71,10 @@ def test_a_machine_learning_exercise_on_a_phone(new_page):
     assert page.locator("#plot-importance .nsewdrag").bounding_box()["height"] > 40
     assert not spills(page)
 
+    page.goto(f"{page.url}&present=1")
+    for name in ("Fit", "Leave"):
+        expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
+
 
 def test_a_report(page, tmp_path):
     random = np.random.default_rng(0)
