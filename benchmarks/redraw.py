@@ -13,7 +13,7 @@ from tests.browser.user import settled
 # Each gesture: the view that it happens in, its control, its event and the values that it takes.
 GESTURES = {
     "solver, one predictor": ("y=y&x=x1", "#solver", "change", ["qr", "gd", "svd", "cg", "adam"]),
-    "solver, ten predictors": (
+    "solver, every predictor": (
         "formula=y~.",
         "#solver",
         "change",
@@ -38,13 +38,13 @@ def main() -> None:
     with running_server() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=system_chromium())
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        for rows in (100, 2_500, 1_000_000):
-            stored = Visitor(server.url).upload(made_up_csv(rows)).path
+        for rows, columns in ((100, 10), (2_500, 10), (1_000_000, 10), (2_000, 500)):
+            stored = Visitor(server.url).upload(made_up_csv(rows, columns)).path
             for name, (query, control, event, values) in GESTURES.items():
                 page.goto(f"{server.url}{stored}?{query}")
                 settled(page)
                 times = [page.locator(control).evaluate(TIMED, [event, value]) for value in values]
-                print(f"{rows:>9,} rows  {name:<26}{median(times):6.0f} ms")
+                print(f"{rows:>9,}×{columns:<5}{name:<26}{median(times):6.0f} ms")
 
 
 if __name__ == "__main__":

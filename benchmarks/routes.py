@@ -18,15 +18,19 @@ MODELS = (
     "solver=sgd&seed=1",
     "exclude=7",
 )
+FILES = ("/coefficients.csv", "/rows.csv", "/fit.py", "/fit.R", "/qr.svg", ".json")
 ROUTES = {
     **{tab: f"{EVERY_COLUMN}&view={tab}" for tab in TABS},
     **{model: f"{EVERY_COLUMN}&{model}" for model in MODELS},
     "one predictor": "?y=y&x=x1",
     "guess": "?y=y&x=x1&view=guess&guess=1,2",
-    **{
-        name: name + EVERY_COLUMN for name in ("/coefficients.csv", "/rows.csv", "/fit.py", ".json")
-    },
+    **{name: name + EVERY_COLUMN for name in FILES},
 }
+
+
+def send(visitor: Visitor, raw: bytes, path: str) -> None:
+    reply = visitor.upload(raw, path)
+    assert reply.status == 200, reply.text
 
 
 def main() -> None:
@@ -38,9 +42,10 @@ def main() -> None:
             stored = visitor.upload(raw).path
             for name, route in ROUTES.items():
                 times.setdefault(name, []).append(seconds(fetch, visitor, stored + route))
-            times.setdefault("/api/fit", []).append(
-                seconds(visitor.upload, raw, f"/api/fit{EVERY_COLUMN}")
-            )
+            for name, path in (("/predictions.csv", stored), ("/api/fit", "")):
+                times.setdefault(name, []).append(
+                    seconds(send, visitor, raw, path + name + EVERY_COLUMN)
+                )
     print(f"{'ms':<20}" + "".join(f"{name:>14}" for name in TABLES) + "  for 10× the rows")
     for name, (_, *each) in times.items():
         print(

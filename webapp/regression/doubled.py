@@ -13,7 +13,7 @@ import numpy as np
 from .arrays import Floats, unit_scale
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Doubled:
     """The unevaluated sum high + low, where high is the nearest float."""
 
@@ -42,8 +42,7 @@ class Doubled:
         return _renormalised(total.high, total.low + (self.low + other.low))
 
     def __sub__(self, other: "Doubled") -> "Doubled":
-        total = exact_sum(self.high, -other.high)
-        return _renormalised(total.high, total.low + (self.low - other.low))
+        return self + other.scaled(-1.0)
 
     def __mul__(self, other: "Doubled") -> "Doubled":
         product = self.high * other.high
