@@ -219,7 +219,7 @@ def test_odd_column_names_stay_text_and_keep_their_roles(teacher, student, x, y)
 
 
 def test_rows_outlast_a_failure_to_store_them(app, collecting, teacher, student, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise Refusal("No room.", status=507)
 
     for row in [(1, 2), (2, 5)]:

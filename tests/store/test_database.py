@@ -14,7 +14,18 @@ from webapp.store import Store, counters, engines, schema
 
 def test_migrations_build_the_declared_schema(store):
     with store.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        differences = compare_metadata(MigrationContext.configure(connection), schema.metadata)
+        if connection.dialect.name == "sqlite":
+            # SQLAlchemy cannot reflect an inline foreign key's ON DELETE, so ask SQLite for them.
+            differences = [each for each in differences if each[0] not in {"add_fk", "remove_fk"}]
+            keys = """SELECT name, "from", "table", "to", on_delete
+                FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'"""
+            assert set(map(tuple, connection.exec_driver_sql(keys))) == {
+                (name, key.parent.name, key.column.table.name, key.column.name, key.ondelete)
+                for name, table in schema.metadata.tables.items()
+                for key in table.foreign_keys
+            }
+    assert differences == []
 
 
 def test_instances_that_start_together_agree_on_one_secret(database):

@@ -45,7 +45,7 @@ def test_odd_names_and_tokens_are_harmless(store):
 def test_a_data_set_appears_once_settled_and_then_never_changes(store):
     token = store.datasets.add(b"1", "a", owner="ann")
     assert store.datasets.get(token) is None
-    assert store.datasets.recent("ann") == []
+    assert store.datasets.recent("ann", 9) == []
     store.datasets.settle(token, "first")
     store.datasets.settle(token, "second")
     assert store.datasets.get(token).reading == "first"
@@ -54,8 +54,8 @@ def test_a_data_set_appears_once_settled_and_then_never_changes(store):
 def test_recent_lists_only_ones_own_newest_first(store):
     for name, owner in [("old", "ann"), ("his", "bob"), ("curl", None), ("new", "ann")]:
         store.datasets.add(b"1", name, "{}", owner)
-    assert [dataset.name for dataset in store.datasets.recent("ann")] == ["new", "old"]
-    assert store.datasets.recent(None) == []
+    assert [dataset.name for dataset in store.datasets.recent("ann", 9)] == ["new", "old"]
+    assert store.datasets.recent(None, 9) == []
 
 
 def test_only_its_maker_deletes_a_data_set_and_its_bytes_go_too(store):
@@ -90,7 +90,7 @@ def test_the_quota_holds_under_a_rush_and_evicts_nothing(database):
 
     with closing(Store(database, quota_mb=1)) as store, ThreadPoolExecutor(8) as pool:
         outcomes = list(pool.map(try_to_add, range(8)))
-        kept = [dataset.token for dataset in store.datasets.recent("ann")]
+        kept = [dataset.token for dataset in store.datasets.recent("ann", 9)]
         assert outcomes.count(507) == len(kept) == 4
         store.datasets.discard(kept[0])
         assert store.datasets.get(try_to_add(0))

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from webapp.messages import Refusal
-from webapp.tables import Reading, read_table, read_value
+from webapp.tables import Reading, read_snapshot, read_table, write_snapshot
 
 
 def table_of(cells, delimiter="\t", **overrides):
@@ -61,7 +61,9 @@ def test_a_slip_is_a_reported_gap(cells, slip):
     read = table.columns["y"]
     assert (read.slips, read.cells([1]), read.gaps.sum()) == ({1: slip}, [slip], 1)
     assert f"“{slip}” in row 2" in read.notices[0].text
-    assert_array_equal(read_table(table.to_csv(["y"])).columns["y"].values, read.values)
+    copy = read_snapshot(write_snapshot(table), Reading()).columns["y"]
+    assert_array_equal(copy.values, read.values)
+    assert (copy.slips, copy.notices[0]) == (read.slips, read.notices[0])
 
 
 @pytest.mark.parametrize(
@@ -126,9 +128,8 @@ def test_an_ambiguity_is_a_question_with_a_remedy_for_each_reading(
     assert cause in question.message
     answered = [column(cells, delimiter, **remedy.changes) for remedy in question.remedies]
     assert [(read.values[1], read.question) for read in answered] == [(r, None) for r in readings]
-    assert table.to_csv(["x"]) == b'"x"\n0\n1\n'
     with pytest.raises(Refusal, match=cause):
-        table.to_csv(["x", "y"])
+        write_snapshot(table)
 
 
 def test_one_column_settles_another():
@@ -169,7 +170,7 @@ def test_what_surrounds_numbers_is_told():
 
 def test_a_copy_keeps_numeric_names_and_rows_of_gaps():
     table = read_table(b"n,7,8\na,1,2\nb,,\nc,3,4\nd,NA,NA", Reading(header=1))
-    copy = read_table(table.to_csv(["7", "8"]))
+    copy = read_snapshot(write_snapshot(table), Reading())
     assert copy.columns["7"].cells(range(copy.rows)) == ["1", "", "3", ""]
 
 
@@ -179,7 +180,8 @@ def test_a_copy_keeps_numeric_names_and_rows_of_gaps():
         ("1.5|2.5", "3,5", 3.5),
         ("1.5|2.5", "1,250", 1250),
         ("1,5|2,5", "1,250", 1.25),
-        ("1,5|2,5", "1.125", 1.125),
+        ("1,5|2,5", "17.500", 17500),
+        ("1,5|2,5", "17.5", 17.5),
         ("1|2", "31%", 0.31),
         ("5 kg|6 kg", "7 kg", 7),
         ("2024-03-01|2024-03-31", "29 Feb 2024", -1),
@@ -188,7 +190,7 @@ def test_a_copy_keeps_numeric_names_and_rows_of_gaps():
     ],
 )
 def test_a_typed_value(cells, typed, value):
-    assert read_value(typed, column(cells)) == value
+    assert column(cells).read(typed) == value
 
 
 @pytest.mark.parametrize(
@@ -197,7 +199,7 @@ def test_a_typed_value(cells, typed, value):
 )
 def test_an_unreadable_value_is_refused(cells, typed):
     with pytest.raises(Refusal, match="Could not read"):
-        read_value(typed, column(cells))
+        column(cells).read(typed)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Random tables in random dialects, and random bytes."""
 
 import csv
-from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from io import StringIO
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from webapp.messages import Refusal
-from webapp.tables import Reading, read_table
+from webapp.tables import Reading, read_snapshot, read_table, write_snapshot
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -93,6 +92,19 @@ def assert_same(one, other):
         assert_array_equal(column.values, other.columns[name].values)
 
 
+def assert_survives_a_snapshot(table):
+    copy = read_snapshot(stored := write_snapshot(table), Reading())
+    assert_same(table, copy)
+    assert write_snapshot(copy) == stored
+    rows = range(table.rows)
+    for name, column in table.columns.items():
+        assert copy.columns[name].cells(rows) == column.cells(rows)
+        assert (copy.columns[name].levels, copy.columns[name].origin) == (
+            column.levels,
+            column.origin,
+        )
+
+
 @settings(seeded, max_examples=150)
 @given(tables(), DIALECTS)
 def test_any_table_in_any_dialect_is_read_back(written, dialect):
@@ -105,7 +117,7 @@ def test_any_table_in_any_dialect_is_read_back(written, dialect):
     again = read_table(raw, table.reading)
     assert_same(table, again)
     assert (again.reading, again.notices) == (table.reading, table.notices)
-    assert_same(table, read_table(table.to_csv(list(table.columns))))
+    assert_survives_a_snapshot(table)
 
 
 @settings(seeded, max_examples=60)
@@ -149,5 +161,5 @@ def test_any_bytes_give_a_whole_table_or_a_refusal(raw, reading):
         assert column.gaps[list(column.slips)].all()
         assert column.codes.max() == len(column.levels) - 1
         assert column.notices == again.columns[name].notices
-    with suppress(Refusal):
-        assert table.to_csv(list(table.columns)).count(b"\n") > table.rows
+    if not any(column.question for column in table.columns.values()):
+        assert_survives_a_snapshot(table)

@@ -179,7 +179,7 @@ def _normality(analysis: Analysis, has_influential_row: bool) -> Finding:
 
 
 def _independence(analysis: Analysis) -> Finding:
-    clock = analysis.source.remember(("clock",), lambda: _ordering_column(analysis))
+    clock = time_order(analysis)
     if not (clock or analysis.spec.view.ordered):
         verdict = "Nothing says that the order of these rows means anything, so it is not judged."
         return "unknown", verdict, [Remedy("The rows are in time order", {"ordered": "1"})]
@@ -203,6 +203,10 @@ def _independence(analysis: Analysis) -> Finding:
             refitted(analysis, f"Add {clock} as a trend", replace(analysis.formula, terms=terms))
         )
     return "problem", verdict, remedies or higher_power(analysis)
+
+
+def time_order(analysis: Analysis) -> str | None:
+    return analysis.source.remember(("clock",), lambda: _ordering_column(analysis))
 
 
 def _ordering_column(analysis: Analysis) -> str | None:

@@ -12,7 +12,7 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import digits_for, listed, plain
 from webapp.analysis.transforms import restored
 from webapp.messages import Notice, Refusal, Remedy
-from webapp.tables import read_value
+from webapp.tables import Column, UnreadableValue
 
 FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
 MOST_TYPED = 40
@@ -124,11 +124,18 @@ def _read(analysis: Analysis, name: str, text: str) -> float:
     category, column = analysis.design.encoding.category_of(name), analysis.table.columns[name]
     if category and text.strip() in category.labels:
         return float(category.values[category.labels.index(text.strip())])
-    value = np.nan if column.kind == "category" else read_value(text, column)
+    value = np.nan if column.kind == "category" else _typed_value(text, column)
     if category and value not in category.values:
         message = f"{name} has no level “{text[:60]}”. Its levels are {listed(category.labels, 8)}."
         raise Refusal(message, field=f"at.{name}")
     return value
+
+
+def _typed_value(text: str, column: Column) -> float:
+    try:
+        return column.read(text)
+    except UnreadableValue as error:
+        raise Refusal(f"{column.name}: {error.message}", field=f"at.{column.name}") from None
 
 
 def outside_the_data(analysis: Analysis, inputs: Inputs) -> dict[str, np.ndarray]:

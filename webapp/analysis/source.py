@@ -7,7 +7,7 @@ import msgspec
 
 from webapp.analysis.cache import Cache, Value
 from webapp.settings import Limits
-from webapp.tables import Reading, Table, read_table
+from webapp.tables import Reading, Table
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,9 @@ class Source:
 
 
 def open_source(
-    token: str, content: Callable[[], bytes], reading: Reading, cache: Cache, limits: Limits
+    token: str, read: Callable[[], Table], reading: Reading, cache: Cache, limits: Limits
 ) -> Source:
-    table = cache.get((token, reading), lambda: read_table(content(), reading, limits))
-    return Source(token, reading, table, cache, limits)
+    return Source(token, reading, cache.get((token, reading), read), cache, limits)
 
 
 def overruled(stored: Reading, wanted: Reading) -> Reading:

@@ -80,6 +80,7 @@ class View(Struct, frozen=True):
     reveal: bool = False
     title: Annotated[str, Meta(max_length=200)] = ""
     note: Annotated[str, Meta(max_length=1000)] = ""
+    link: str = ""  # a short link, whose title and note are shown
     at: tuple[tuple[str, str], ...] = ()
     guess: Line | None = None
     tried: Annotated[tuple[Line, ...], Meta(max_length=8)] = ()

@@ -11,7 +11,7 @@ from webapp.analysis.spec import read_spec
 from webapp.messages import Refusal
 from webapp.settings import Limits
 from webapp.store.rooms import Room
-from webapp.tables import Reading
+from webapp.tables import Reading, read_table
 
 Row = tuple[float, float]
 READING = Reading(delimiter="tab", header=1, decimal="point")
@@ -40,7 +40,13 @@ def as_table(room: Room, numbers: Sequence[Row]) -> bytes:
 def fit_so_far(room: Room, table: bytes, cache: Cache, limits: Limits) -> Analysis | None:
     """None while the rows are too few or too alike for a line."""
     try:
-        source = open_source(f"{room.token} {hash(table)}", lambda: table, READING, cache, limits)
+        source = open_source(
+            f"{room.token} {hash(table)}",
+            lambda: read_table(table, READING, limits),
+            READING,
+            cache,
+            limits,
+        )
         x, y = source.table.columns
         return analyse(source, read_spec(Address([("y", y), ("x", x)]), limits))
     except Refusal:

@@ -2,12 +2,13 @@
 
 import secrets
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from webapp.store import schema
 from webapp.store.counters import Counters
 from webapp.store.database import Database
 from webapp.store.datasets import Dataset, Datasets
+from webapp.store.links import Links
 from webapp.store.rooms import Rooms
 
 __all__ = ["Dataset", "Store"]
@@ -23,6 +24,7 @@ class Store:
         self.database.migrate()
         self.secret = self._shared_secret()
         self.datasets = Datasets(self.database, quota_mb)
+        self.links = Links(self.database, self.secret)
         self.rooms = Rooms(self.database)
         self.counters = Counters(self.database, self.secret)
 
@@ -30,6 +32,11 @@ class Store:
         """Raise a Refusal unless the database answers."""
         with self.database.reading() as connection:
             connection.execute(select(schema.secrets.c.name))
+
+    def change_owner(self, old: str, new: str) -> None:
+        with self.database.writing() as connection:
+            for table in (schema.datasets, schema.shares, schema.rooms):
+                connection.execute(update(table).filter_by(owner=old).values(owner=new))
 
     def sweep(self) -> None:
         """Delete what has expired or was abandoned."""

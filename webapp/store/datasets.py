@@ -1,11 +1,13 @@
-"""Stored data sets: the bytes as they were uploaded, and how they were read."""
+"""Stored data sets: a file's bytes and how they were read, or a typed snapshot."""
 
 import re
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import BytesIO
+from typing import Any
 
+import msgspec
 from sqlalchemy import (
     ColumnElement,
     Connection,
@@ -13,7 +15,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    insert,
     select,
     update,
 )
@@ -27,17 +28,26 @@ from webapp.store.tokens import is_token, new_token
 PIECE = 4 * MB
 ABANDONED_AFTER = 60 * 60  # seconds without `settle`: its server was killed
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-MOST_RECENT = 50
 
 # Every page and upload runs one of these, and building a statement takes longer than running it.
 VISIBLE = select(datasets).where(
     datasets.c.reading.is_not(None), datasets.c.created >= bindparam("expiry")
 )
 BY_TOKEN = VISIBLE.filter_by(token=bindparam("key"))
+BY_DIGEST = VISIBLE.filter_by(source=bindparam("key"), digest=bindparam("digest"))
 BY_OWNER = (
-    VISIBLE.filter_by(owner=bindparam("key")).order_by(datasets.c.created.desc()).limit(MOST_RECENT)
+    VISIBLE.filter_by(owner=bindparam("key"), source=None)
+    .order_by(datasets.c.created.desc())
+    .offset(bindparam("skip"))
+    .limit(bindparam("most"))
 )
-UNSETTLED = update(datasets).filter_by(token=bindparam("key"), reading=None)
+CHANGE = update(datasets).filter_by(token=bindparam("key"))
+
+
+class Outline(msgspec.Struct, frozen=True):
+    rows: int
+    columns: int
+    first_names: list[str]
 
 
 @dataclass(frozen=True)
@@ -48,47 +58,81 @@ class Dataset:
     owner: str | None
     size: int
     created: datetime
+    typed: bool
+    example: bool
+    source: str | None  # for a shared snapshot, the data set that it belongs to
+    digest: str | None
+    outline: Outline | None
+    view: str
+
+    @property
+    def root(self) -> str:
+        return self.source or self.token
+
+
+def storable(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text)
 
 
 class Datasets:
     def __init__(self, database: Database, quota_mb: int | None) -> None:
         self._database = database
         self._quota_mb = quota_mb
+        self._insert = (
+            database.insert(datasets).on_conflict_do_nothing().returning(datasets.c.token)
+        )
 
     def add(
-        self, raw: bytes, name: str, reading: str | None = None, owner: str | None = None
+        self,
+        raw: bytes,
+        name: str,
+        reading: str | None = None,
+        owner: str | None = None,
+        *,
+        outline: Outline | None = None,
+        typed: bool = False,
+        example: bool = False,
     ) -> str:
         """Store all of `raw` or none. Without a `reading` it stays invisible until `settle`."""
-        token = new_token()
+        row = {"reading": reading, "owner": owner, "typed": typed, "example": example}
         with self._database.writing(alone=self._quota_mb is not None) as connection:
-            self._check_quota(connection, len(raw))
-            row = {
-                "token": token,
-                "name": UNSTORABLE.sub("\ufffd", name),
-                "reading": reading,
-                "owner": owner,
-                "size": len(raw),
-                "created": time.time(),
-            }
-            connection.execute(insert(datasets), row)
-            for start in range(0, len(raw), PIECE):
-                content = memoryview(raw)[start : start + PIECE]
-                connection.execute(
-                    insert(pieces), {"dataset": token, "start": start, "content": content}
-                )
-        return token
+            return self._put(
+                connection, raw, name, **row, outline=_as_json(outline), created=time.time()
+            )
 
-    def settle(self, token: str, reading: str) -> None:
+    def add_snapshot(self, raw: bytes, name: str, of: Dataset, digest: str) -> None:
+        """It has its source's maker and age, so that they are deleted and expire together."""
+        inherited = select(datasets.c.owner, datasets.c.created, datasets.c.example)
+        locked = inherited.filter_by(token=of.root).with_for_update(read=True, key_share=True)
+        with self._database.writing(alone=self._quota_mb is not None) as connection:
+            if source := connection.execute(locked).first():
+                row = {"reading": "{}", "typed": True, "source": of.root, "digest": digest}
+                self._put(connection, raw, name, **row, **source._asdict())
+
+    def settle(self, token: str, reading: str, outline: Outline | None = None) -> None:
         """Say how the data set is read, once and for all."""
-        with self._database.writing() as connection:
-            connection.execute(UNSETTLED, {"key": token, "reading": reading})
+        self._change(
+            CHANGE.filter_by(reading=None), token, reading=reading, outline=_as_json(outline)
+        )
+
+    def describe(self, token: str, outline: Outline) -> None:
+        self._change(CHANGE, token, durable=False, outline=_as_json(outline))
+
+    def rename(self, token: str, name: str) -> None:
+        self._change(CHANGE, token, name=storable(name))
+
+    def note_view(self, token: str, view: str) -> None:
+        self._change(CHANGE, token, durable=False, view=view)
 
     def get(self, token: str) -> Dataset | None:
-        found = self._find(BY_TOKEN, token) if is_token(token) else []
-        return found[0] if found else None
+        return next(iter(self._find(BY_TOKEN, token)), None) if is_token(token) else None
 
-    def recent(self, owner: str | None) -> list[Dataset]:
-        return self._find(BY_OWNER, owner) if owner else []
+    def snapshot(self, of: Dataset, digest: str) -> Dataset | None:
+        return next(iter(self._find(BY_DIGEST, of.root, digest=digest)), None)
+
+    def recent(self, owner: str | None, most: int, skip: int = 0) -> list[Dataset]:
+        """The newest first, without shared snapshots."""
+        return self._find(BY_OWNER, owner, most=most, skip=skip) if owner else []
 
     def content(self, token: str) -> bytes:
         whole = BytesIO()
@@ -108,6 +152,13 @@ class Datasets:
             return False
         return self._delete((datasets.c.token == token) & (datasets.c.owner == owner))
 
+    def snapshots(self, token: str) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(select(datasets.c.token).filter_by(source=token)))
+
+    def delete_snapshots(self, token: str) -> None:
+        self._delete(datasets.c.source == token)
+
     def discard(self, token: str) -> None:
         """Take back an `add` whose link was never given out."""
         self._delete(datasets.c.token == token)
@@ -118,27 +169,48 @@ class Datasets:
         )
         self._delete(abandoned | (datasets.c.created < self._database.expiry()))
 
-    def _find(self, query: Executable, key: str) -> list[Dataset]:
-        with self._database.reading() as connection:
-            return [
-                Dataset(**{**row._asdict(), "created": datetime.fromtimestamp(row.created, UTC)})
-                for row in connection.execute(
-                    query, {"key": key, "expiry": self._database.expiry()}
+    def _put(self, connection: Connection, raw: bytes, name: str, **row: Any) -> str:
+        token = new_token()
+        row |= {"token": token, "name": storable(name), "size": len(raw)}
+        if connection.scalar(self._insert, row):  # else this snapshot is there already
+            self._check_quota(connection)
+            for start in range(0, len(raw), PIECE):
+                content = memoryview(raw)[start : start + PIECE]
+                connection.execute(
+                    pieces.insert(), {"dataset": token, "start": start, "content": content}
                 )
-            ]
+        return token
+
+    def _change(self, update: Executable, token: str, durable: bool = True, **row: Any) -> None:
+        with self._database.writing(durable=durable) as connection:
+            connection.execute(update, {"key": token, **row})
+
+    def _find(self, query: Executable, key: str, **others: Any) -> list[Dataset]:
+        parameters = {"key": key, "expiry": self._database.expiry(), **others}
+        with self._database.reading() as connection:
+            return [_as_dataset(**row._asdict()) for row in connection.execute(query, parameters)]
 
     def _delete(self, condition: ColumnElement[bool]) -> bool:
         with self._database.writing() as connection:
             return connection.execute(delete(datasets).where(condition)).rowcount > 0
 
-    def _check_quota(self, connection: Connection, size: int) -> None:
+    def _check_quota(self, connection: Connection) -> None:
         if self._quota_mb is None:
             return
         used = connection.scalar(select(func.sum(datasets.c.size))) or 0
-        if used + size > self._quota_mb * MB:
+        if used > self._quota_mb * MB:
             raise Refusal(
                 f"This server keeps at most {self._quota_mb:,} MB of data and has no room for "
                 "this. Existing links still work. Delete a data set that you no longer need, "
                 "or ask whoever runs the server to raise its quota.",
                 status=507,
             )
+
+
+def _as_json(outline: Outline | None) -> str | None:
+    return msgspec.json.encode(outline).decode() if outline else None
+
+
+def _as_dataset(created: float, outline: str | None, **row: Any) -> Dataset:
+    known = msgspec.json.decode(outline, type=Outline) if outline else None
+    return Dataset(**row, created=datetime.fromtimestamp(created, UTC), outline=known)

@@ -5,14 +5,17 @@ Times are seconds since 1970.
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -33,6 +36,14 @@ datasets = Table(
     Column("owner", Text, index=True),
     Column("size", BigInteger, nullable=False),
     Column("created", Double, nullable=False),
+    Column("typed", Boolean, nullable=False, server_default=false()),  # else the bytes as uploaded
+    Column("example", Boolean, nullable=False, server_default=false()),
+    # A shared snapshot belongs to the data set that it was taken from, and is stored once.
+    Column("source", ForeignKey("datasets.token", ondelete="CASCADE")),
+    Column("digest", Text),
+    Index("ix_datasets_source", "source", "digest", unique=True),
+    Column("outline", Text),  # its size and first columns, as JSON, so that a list parses no file
+    Column("view", Text, nullable=False, server_default=""),  # the query that its maker last saw
 )
 
 # A data set's bytes, in pieces so that no driver makes copies of a whole large file.
@@ -42,6 +53,31 @@ pieces = Table(
     Column("dataset", ForeignKey(datasets.c.token, ondelete="CASCADE"), primary_key=True),
     Column("start", BigInteger, primary_key=True),
     Column("content", LargeBinary, nullable=False),
+)
+
+# Short links. One never changes; another title makes another link.
+links = Table(
+    "links",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column(
+        "snapshot", ForeignKey(datasets.c.token, ondelete="CASCADE"), nullable=False, index=True
+    ),
+    Column("query", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("note", Text, nullable=False),
+)
+
+# The latest link that each browser made of each view.
+shares = Table(
+    "shares",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("dataset", ForeignKey(datasets.c.token, ondelete="CASCADE"), nullable=False, index=True),
+    Column("view", Text, nullable=False),
+    Column("link", ForeignKey(links.c.token, ondelete="CASCADE"), nullable=False, index=True),
+    Column("created", Double, nullable=False),
 )
 
 counters = Table(

@@ -1,8 +1,32 @@
 """Bytes to a typed table, with everything that was assumed on the way."""
 
-from webapp.tables.column import Column, read_value
+from webapp.tables.cells.column import Column
+from webapp.tables.cells.typed import read_number, write_number
+from webapp.tables.editing import CellError, Cells, Edited, edit, editable_cells
+from webapp.tables.errors import TableError, TableTooLarge, UnreadableValue
 from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading
+from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
 from webapp.tables.table import Table
 
-__all__ = ["DELIMITERS", "Column", "Reading", "Table", "read_table", "read_value"]
+__all__ = [
+    "DELIMITERS",
+    "CellError",
+    "Cells",
+    "Column",
+    "Edited",
+    "Reading",
+    "Table",
+    "TableError",
+    "TableTooLarge",
+    "UnreadableValue",
+    "edit",
+    "editable_cells",
+    "numeric_table",
+    "only_values",
+    "read_number",
+    "read_snapshot",
+    "read_table",
+    "write_number",
+    "write_snapshot",
+]

@@ -6,22 +6,24 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from webapp.messages import Notice, Refusal, Remedy, counted
+from webapp.messages import Notice, Remedy, counted
 from webapp.settings import Limits
-from webapp.tables import packed, plain, totals
-from webapp.tables.bounds import check_size
-from webapp.tables.column import Column
-from webapp.tables.delimiters import name_of
-from webapp.tables.evidence import Convention, Evidence, settle
-from webapp.tables.grid import Grid
-from webapp.tables.kinds import judge_all
-from webapp.tables.layout import Layout, find_layout
-from webapp.tables.names import default_names, distinct_names
+from webapp.tables.cells.column import Column
+from webapp.tables.cells.evidence import Convention, Evidence, settle
+from webapp.tables.cells.kinds import judge_all
+from webapp.tables.errors import TableError
+from webapp.tables.formats import packed
+from webapp.tables.formats.bounds import check_size
+from webapp.tables.formats.delimiters import name_of
+from webapp.tables.formats.grid import Grid
+from webapp.tables.formats.text import read_text
+from webapp.tables.layout import plain, totals
+from webapp.tables.layout.header import Layout, find_layout
+from webapp.tables.layout.names import default_names, distinct_names
+from webapp.tables.layout.sideways import turned
+from webapp.tables.layout.trimming import trim, without_rows
 from webapp.tables.reading import Reading
-from webapp.tables.sideways import turned
 from webapp.tables.table import Table
-from webapp.tables.text import read_text
-from webapp.tables.trimming import trim, without_rows
 from webapp.tables.wording import quoted_row
 
 NO_OVERRIDES, DEFAULT_LIMITS = Reading(), Limits()
@@ -30,7 +32,7 @@ NO_OVERRIDES, DEFAULT_LIMITS = Reading(), Limits()
 def read_table(
     raw: bytes, reading: Reading = NO_OVERRIDES, limits: Limits = DEFAULT_LIMITS
 ) -> Table:
-    """Read a file or pasted text, judging by its content alone. Raises only Refusal."""
+    """Read a file or pasted text, judging by its content alone. Raises only TableError."""
     if packed.is_parquet(raw):
         return _read_parquet(raw, reading, limits)
     if packed.is_workbook(raw):
@@ -93,9 +95,7 @@ def _is_used(column: pl.Series) -> bool:
 
 def _check_rows(cells: Sequence[pl.Series], limits: Limits) -> None:
     if not cells or cells[0].is_empty():
-        raise Refusal(
-            "There is no data: found column names but no rows of values under them.", field="data"
-        )
+        raise TableError("There is no data: found column names but no rows of values under them.")
     check_size(len(cells[0]), len(cells), limits)
 
 

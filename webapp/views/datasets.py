@@ -1,6 +1,8 @@
 """Between the store and the analysis: keeping uploads, and opening what was kept."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
 from typing import cast
 
 import msgspec
@@ -13,12 +15,12 @@ from webapp.analysis.source import Source, open_source, overruled
 from webapp.analysis.spec import read_part, read_spec
 from webapp.messages import Refusal
 from webapp.settings import MB
-from webapp.store.datasets import Dataset
-from webapp.tables import Reading, Table, read_table
+from webapp.store.datasets import Dataset, Outline
+from webapp.tables import Reading, Table, read_snapshot, read_table, write_snapshot
 from webapp.views.context import ensure_visitor, settings, store
 
 LONGEST_NAME = 120
-OWN_CSV = Reading(delimiter="comma", header=1)  # how to read what Slopewise itself wrote
+NAMES_IN_OUTLINE = 6
 WORTH_A_THREAD = MB // 4
 
 
@@ -42,24 +44,38 @@ def sent_data() -> tuple[bytes, str]:
     return request.form.get("text", "").encode(errors="replace"), "Pasted data"
 
 
-def keep(raw: bytes, name: str, reading: Reading | None = None) -> Source:
-    """Store a new data set for this browser, if it can be read."""
+def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = False) -> Source:
+    """Store a file as a new data set of this browser's, if it can be read."""
     datasets, limits, owner = store().datasets, settings().limits, ensure_visitor()
     name, reading = name[:LONGEST_NAME], reading or Reading()
+    add = partial(datasets.add, raw, name, owner=owner, example=example)
     if len(raw) < WORTH_A_THREAD:
         table = read_table(raw, reading, limits)
-        token = datasets.add(raw, name, _as_stored(table), owner)
+        token = add(_as_stored(table), outline=outline_of(table))
     else:
         with ThreadPoolExecutor(1) as pool:
-            storing = pool.submit(datasets.add, raw, name, owner=owner)
+            storing = pool.submit(add)
             try:
                 table = read_table(raw, reading, limits)
             except Exception:
                 datasets.discard(storing.result())
                 raise
-        datasets.settle(token := storing.result(), _as_stored(table))
+        datasets.settle(token := storing.result(), _as_stored(table), outline_of(table))
     cache().put((token, table.reading), table)
     return Source(token, table.reading, table, cache(), limits)
+
+
+def keep_table(table: Table, name: str) -> str:
+    """Store a table, typed, as a new data set of this browser's, and give its token."""
+    raw, outline = write_snapshot(table), outline_of(table)
+    return store().datasets.add(
+        raw, name[:LONGEST_NAME], "{}", ensure_visitor(), outline=outline, typed=True
+    )
+
+
+def outline_of(table: Table) -> Outline:
+    names = [name[:LONGEST_NAME] for name in islice(table.columns, NAMES_IN_OUTLINE)]
+    return Outline(table.rows, len(table.columns), names)
 
 
 def _as_stored(table: Table) -> str:
@@ -71,20 +87,24 @@ def find_dataset(token: str) -> Dataset:
     if dataset := store().datasets.get(token):
         return dataset
     cache().forget(token)
+    raise no_data()
+
+
+def no_data() -> Refusal:
     message = "There is no data at this link. It may be mistyped, or its maker may have deleted it."
-    raise Refusal(message, status=404)
+    return Refusal(message, status=404)
 
 
 def source_of(dataset: Dataset, address: Address) -> Source:
     stored = msgspec.json.decode(dataset.reading, type=Reading)
     reading = overruled(stored, read_part(Reading, address))
-    return open_source(
-        dataset.token,
-        lambda: store().datasets.content(dataset.token),
-        reading,
-        cache(),
-        settings().limits,
-    )
+    limits = settings().limits
+
+    def read() -> Table:
+        raw = store().datasets.content(dataset.token)
+        return read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
+
+    return open_source(dataset.token, read, reading, cache(), limits)
 
 
 def analysis_of(token: str, address: Address) -> Analysis:

@@ -6,12 +6,12 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.analysis.address import Address
-from webapp.analysis.editing import Cells, edited_table, renumbered, typed_table
+from webapp.analysis.editing import renumbered, typed_table
 from webapp.analysis.spec import tidy
 from webapp.messages import Refusal
-from webapp.tables import Reading
+from webapp.tables import Cells, Reading, edit
 from webapp.views.context import throttle_upload
-from webapp.views.datasets import OWN_CSV, find_dataset, keep, link, query, source_of
+from webapp.views.datasets import find_dataset, keep_table, link, query, source_of
 from webapp.views.results import READING, show
 from webapp.views.start import keep_typed
 
@@ -48,10 +48,12 @@ def save(token: str) -> ResponseReturnValue:
     try:
         throttle_upload()
         table = source_of(dataset, address).table
-        raw, removed = edited_table(table, cells)
+        edited = edit(table, cells)
         name = dataset.name.removesuffix(", edited") + ", edited"
-        source = keep(raw, name, OWN_CSV)
+        token = keep_table(edited.table, name)
     except Refusal as refusal:
         return show(dataset, address, refusal, cells=cells)
-    address = renumbered(address.without(*READING, "edit", "move", "page", "unused"), removed)
-    return redirect(link(source.token, tidy(address)), 303)
+    address = renumbered(
+        address.without(*READING, "edit", "move", "page", "unused"), edited.removed
+    )
+    return redirect(link(token, tidy(address)), 303)

@@ -11,9 +11,9 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.privacy import personal_columns
 from webapp.analysis.spec import tidy
 from webapp.messages import Refusal
-from webapp.views.context import ensure_visitor, is_partial, reach, settings, store, throttle_upload
-from webapp.views.datasets import OWN_CSV, analysis_of, cache, find_dataset, keep, link, query
-from webapp.views.results import READING
+from webapp.views.context import is_partial, reach, settings
+from webapp.views.datasets import analysis_of, find_dataset, link, query
+from webapp.views.snapshots import take_snapshot
 
 blueprint = Blueprint("share", __name__)
 LONGEST_FOR_QR = 2000
@@ -68,22 +68,6 @@ def _shareable(
     analysis: Analysis, address: Address, ticked: list[str]
 ) -> tuple[str, Address, list[str]]:
     """The data set and address to give out, and the columns that they reveal."""
-    source, table = analysis.source, analysis.table
-    private = set(personal_columns(source, analysis)) - set(ticked)
-    if not private and len(table.sheets) <= 1:
-        return source.token, address, list(table.columns)
-    # A column that can be read in two ways has no one value to copy.
-    names = [n for n, column in table.columns.items() if n not in private and not column.question]
-
-    def copy() -> str:
-        throttle_upload()
-        name = (
-            f"Shared copy of {analysis.formula.response.column} data"  # file names can be personal
-        )
-        return keep(table.to_csv(names), name, OWN_CSV).token
-
-    key = ("copy", ensure_visitor(), *names)
-    token = source.remember(key, copy)
-    if not store().datasets.get(token):
-        cache().put((source.token, source.reading, *key), token := copy())
-    return token, address.without(*READING), names
+    snapshot = take_snapshot(find_dataset(analysis.source.token), analysis, address, ticked)
+    words = {name: address.get(name) for name in ("title", "note")}
+    return snapshot.token, snapshot.address.changed(words), list(snapshot.table.columns)

@@ -15,12 +15,13 @@ from webapp.views.context import settings, store, throttle_upload, visitor
 from webapp.views.datasets import cache, find_dataset, keep, link, query, sent_data
 
 blueprint = Blueprint("start", __name__)
+MOST_RECENT = 5
 
 
 @blueprint.get("/")
 def page(refusal: Refusal | None = None) -> str:
     try:
-        recent = store().datasets.recent(visitor())
+        recent = store().datasets.recent(visitor(), MOST_RECENT)
     except Refusal:
         recent = []  # the database is down, and the pasted text still has to come back
     return render_template(
@@ -74,7 +75,7 @@ def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> Source:
 def example() -> ResponseReturnValue:
     chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
     throttle_upload()
-    source = keep(chosen.content(), f"{chosen.title} ({chosen.credit})")
+    source = keep(chosen.content(), f"{chosen.title} ({chosen.credit})", example=True)
     return redirect(link(source.token, Address().changed(chosen.query)), 303)
 
 

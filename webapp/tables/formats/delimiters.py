@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
 
-from webapp.messages import Refusal
-from webapp.tables.grid import Row, as_row, extent
-from webapp.tables.profile import is_comment, spread, usual_width
-from webapp.tables.quotes import STRAY, mend_quotes
+from webapp.tables.cells.shapes import is_value
+from webapp.tables.errors import TableError
+from webapp.tables.formats.grid import Row, as_row, extent
+from webapp.tables.formats.quotes import STRAY, mend_quotes
+from webapp.tables.formats.spaces import single_spaced
+from webapp.tables.layout.profile import is_comment, spread, usual_width
 from webapp.tables.reading import DELIMITERS
-from webapp.tables.shapes import is_value
-from webapp.tables.spaces import single_spaced
 from webapp.tables.wording import quoted
 
 # The rarer a character is inside cells, the more its presence says.
@@ -27,10 +27,10 @@ def name_of(delimiter: str) -> str:
 def from_name(told: str) -> str:
     delimiter = DELIMITERS.get(told.lower(), "\t" if told == r"\t" else told)
     if not re.fullmatch(r"[\t !#-/:-@\[-`{-~]", delimiter):
-        raise Refusal(
+        raise TableError(
             f"{quoted(told)} cannot separate columns. Use one punctuation mark, or one of "
             f"{', '.join(DELIMITERS)}.",
-            field="delimiter",
+            option="delimiter",
         )
     return delimiter
 

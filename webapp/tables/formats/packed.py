@@ -11,12 +11,13 @@ from typing import Any
 
 import polars as pl
 
-from webapp.messages import Notice, Refusal, Remedy
+from webapp.messages import Notice, Remedy
 from webapp.settings import MB, Limits
-from webapp.tables.archives import unpacked_size
-from webapp.tables.bounds import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
-from webapp.tables.grid import HEAD_ROWS, Grid, Request, as_row
-from webapp.tables.text import not_a_table
+from webapp.tables.errors import TableError
+from webapp.tables.formats.archives import unpacked_size
+from webapp.tables.formats.bounds import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
+from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request, as_row
+from webapp.tables.formats.text import not_a_table
 from webapp.tables.wording import quoted, some
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -46,10 +47,10 @@ def read_workbook(raw: bytes, sheet: str | None, limits: Limits) -> Grid:
     listed = some(map(quoted, others), len(others))
     if sheet is not None and sheet not in sheets:
         message = f"There is no sheet {quoted(sheet[:100])}. This workbook has {listed}."
-        raise Refusal(message, field="sheet", remedies=remedies)
+        raise TableError(message, option="sheet", choices=remedies)
     if frame.is_empty():
-        fault = "data" if sheet is None else "sheet"
-        raise Refusal("There is no data: the sheet is empty.", field=fault, remedies=remedies)
+        fault = None if sheet is None else "sheet"
+        raise TableError("There is no data: the sheet is empty.", option=fault, choices=remedies)
 
     def load(request: Request) -> pl.DataFrame:
         return frame.slice(request.start).select(pl.all().str.replace(LIKE_THOUSANDS, "${1}0"))
@@ -90,7 +91,7 @@ def _unpack(raw: bytes, limits: Limits, **orders: object) -> tuple[dict[str, Any
         "bytes": most_bytes,
     }
     if len(command := json.dumps(orders)) > 10_000:
-        raise Refusal("No sheet has so long a name.", field="sheet")
+        raise TableError("No sheet has so long a name.", option="sheet")
     # Every thread's stack counts against the bound on memory.
     threads = {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"}
     try:
@@ -118,7 +119,7 @@ def _unpack(raw: bytes, limits: Limits, **orders: object) -> tuple[dict[str, Any
     return facts, frame
 
 
-def _damaged(kind: str) -> Refusal:
+def _damaged(kind: str) -> TableError:
     return not_a_table(
         f"This could not be read as a {kind}. It may be cut off, damaged, protected by a "
         "password, or another kind of file."

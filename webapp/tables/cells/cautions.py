@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from webapp.messages import Notice, Refusal, Remedy, counted
-from webapp.tables.gap_codes import find_gap_code
-from webapp.tables.kinds import Content, Kind
-from webapp.tables.numbers import CURRENCY, ZERO_PADDED
+from webapp.messages import Notice, Remedy, counted
+from webapp.tables.cells.gap_codes import find_gap_code
+from webapp.tables.cells.kinds import Content, Kind
+from webapp.tables.cells.numbers import CURRENCY, ZERO_PADDED
+from webapp.tables.errors import TableError
 from webapp.tables.wording import quoted, some
 
 WAYS = {
@@ -25,17 +26,17 @@ WAYS = {
 KEEP_APART = Remedy("Keep them apart", {"spellings": "apart"})
 
 
-def question(name: str, content: Content) -> Refusal:
+def question(name: str, content: Content) -> TableError:
     field = _field(content)
     doubt = {
         "decimal": "the decimal mark is a point or a comma",
         "dates": "the day or the month comes first",
     }
-    return Refusal(
+    return TableError(
         f"{name} has cells such as {quoted(content.evidence.example)}, and the table does not "
         f"settle whether {doubt[field]}. Choose how to read it.",
-        field=field,
-        remedies=[_remedy(field, way) for way in WAYS[field]],
+        option=field,
+        choices=[_remedy(field, way) for way in WAYS[field]],
     )
 
 
@@ -92,11 +93,11 @@ def _pairs(spellings: Mapping[str, str], link: str) -> str:
 
 def about_labels(name: str, content: Content) -> Iterator[Notice]:
     """What was written around the numbers and is not part of their values."""
-    text = content.cells
-    if text.dtype != pl.String:
-        return
     if content.unit:
         yield Notice("unit", f"{name} was read as numbers in {quoted(content.unit)}.")
+    text = pl.Series(content.written.values()) if content.written else content.cells
+    if text.dtype != pl.String:
+        return
     priced = text.filter(text.str.contains(rf"^\W*{CURRENCY}\W*[0-9]|[0-9]\W*{CURRENCY}\W*$"))
     if len(priced):
         first = priced.head(1).str.extract(CURRENCY, 0)[0]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from webapp.messages import Refusal, counted
-from webapp.tables.shapes import is_value
+from webapp.messages import counted
+from webapp.tables.cells.shapes import is_value
+from webapp.tables.errors import TableError
 from webapp.tables.wording import quoted
 
 LARGEST = 2**23  # bytes; these are typed or pasted
@@ -126,8 +127,7 @@ def _refuse_unequal(named: list[tuple[str, str]]) -> None:
             f"{quoted(name)} has {counted(len(lists[name]), 'value')}"
             for name, _ in (shortest, longest)
         )
-        raise Refusal(
+        raise TableError(
             f"The lists differ in length: {one} and {other}. Give each the same number of values, "
-            "with NA for a missing one.",
-            field="data",
+            "with NA for a missing one."
         )

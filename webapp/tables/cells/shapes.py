@@ -3,9 +3,9 @@
 import re
 from enum import IntEnum
 
-from webapp.tables.dates import DATE
-from webapp.tables.gaps import GAP_AMONG_VALUES
-from webapp.tables.numbers import LOOKALIKES, NUMBER, WITH_UNIT
+from webapp.tables.cells.dates import DATE
+from webapp.tables.cells.gaps import GAP_AMONG_VALUES
+from webapp.tables.cells.numbers import LOOKALIKES, NUMBER, WITH_UNIT
 
 
 class Shape(IntEnum):

@@ -8,11 +8,11 @@ from typing import Literal
 
 import polars as pl
 
-from webapp.tables import dates, numbers
-from webapp.tables.evidence import Evidence, count
-from webapp.tables.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
-from webapp.tables.grid import MANY_ROWS
-from webapp.tables.shapes import ANY_NUMBER, ANY_VALUE, BOOLEAN, Shape, shape_of
+from webapp.tables.cells import dates, numbers
+from webapp.tables.cells.evidence import Evidence, count
+from webapp.tables.cells.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
+from webapp.tables.cells.shapes import ANY_NUMBER, ANY_VALUE, BOOLEAN, Shape, shape_of
+from webapp.tables.formats.grid import MANY_ROWS
 
 Kind = Literal["number", "date", "boolean", "category"]
 
@@ -32,6 +32,10 @@ class Content:
     unit: str = ""
     moments: Mapping[str, pl.Series] = field(default_factory=dict)  # dates, by order
     words: pl.Series | None = None  # the distinct cells that are not values, if there are any
+    # Once the cells are values, as in a snapshot, these keep what their text showed.
+    written: Mapping[int, str] = field(default_factory=dict)  # by row: slips, and codes such as 007
+    percent: bool = False
+    way: str | None = None  # the decimal mark, or the order of day and month
 
 
 def judge_all(columns: Sequence[pl.Series], missing: Sequence[str]) -> list[Content]:

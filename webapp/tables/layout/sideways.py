@@ -5,8 +5,8 @@ from dataclasses import replace
 import polars as pl
 
 from webapp.messages import Notice, Remedy
-from webapp.tables.grid import HEAD_ROWS, Grid, Request, extent
-from webapp.tables.shapes import Shape, is_value, shape_of
+from webapp.tables.cells.shapes import Shape, is_value, shape_of
+from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request, extent
 
 MOST_SERIES = 4
 

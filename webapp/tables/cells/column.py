@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from propcache import cached_property
 
-from webapp.messages import Notice, Refusal
-from webapp.tables import cautions, dates, numbers
-from webapp.tables.evidence import Convention
-from webapp.tables.kinds import Content, without_unit
+from webapp.messages import Notice
+from webapp.tables.cells import cautions, dates, numbers
+from webapp.tables.cells.evidence import Convention, count
+from webapp.tables.cells.kinds import Content, without_unit
+from webapp.tables.cells.spellings import other_spellings, respelled
+from webapp.tables.cells.typed import read_number
+from webapp.tables.errors import TableError, UnreadableValue
 from webapp.tables.reading import Reading
-from webapp.tables.spellings import other_spellings, respelled
 from webapp.tables.wording import quoted
 
 MICROSECONDS_A_DAY = 86_400e6
@@ -33,8 +36,8 @@ class Column:
         self._convention = convention
         self._missing = reading.missing
         self._doubts_spellings = reading.spellings is None
-        self._settled = convention.for_column(content.evidence)
-        self._way = self._settled or FIRST_WAY.get(self.kind, "")
+        self.way = convention.for_column(content.evidence)  # None if nothing settles it
+        self._way = self.way or FIRST_WAY.get(self.kind, "")
 
     @cached_property
     def values(self) -> NDArray[np.float64]:
@@ -47,8 +50,7 @@ class Column:
             values = self._parsed.to_numpy()
             unusable = np.isinf(values)
             if self._missing and self.kind == "number":
-                marks = numbers.standardise(pl.Series(self._missing).str.strip_chars())
-                unusable |= np.isin(values, _typed_numbers(marks, self._way).to_numpy())
+                unusable |= np.isin(values, [_gap_mark(mark, self._way) for mark in self._missing])
             if unusable.any():
                 values = np.where(unusable, np.nan, values)
         values.flags.writeable = False
@@ -88,6 +90,8 @@ class Column:
         cells = self._content.cells
         if self.kind == "category" or not self.gaps.any():
             return {}
+        if written := self._content.written:
+            return {row: text for row, text in written.items() if self.gaps[row]}
         unread = self._parsed.is_null() & cells.is_not_null()
         if self.kind == "number":
             unread |= self._parsed.is_infinite()
@@ -95,11 +99,19 @@ class Column:
         return dict(zip(rows, cells.gather(rows).cast(pl.String), strict=True))
 
     @cached_property
-    def question(self) -> Refusal | None:
+    def question(self) -> TableError | None:
         """Set while the cells can be read two ways; `values` then holds only a guess."""
-        if self._settled or not self._content.evidence.matters:
+        if self.way or not self._content.evidence.matters:
             return None
         return cautions.question(self.name, self._content)
+
+    @cached_property
+    def percent(self) -> bool:
+        """Whether most cells were written as percentages."""
+        cells = self._content.cells
+        if self.kind != "number" or cells.dtype != pl.String:
+            return self._content.percent
+        return 2 * count(cells.str.contains("%", literal=True)) > cells.count()
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -121,11 +133,30 @@ class Column:
         if self.kind == "boolean":
             return values.cast(pl.Boolean).cast(pl.String).str.to_uppercase()
         text = values.cast(pl.String).str.strip_suffix(".0")
+        if written := self._content.written:
+            cells = rows.replace_strict(written, default=None, return_dtype=pl.String)
         if cells.dtype == pl.String:
-            text = cells.zip_with(
-                cells.str.contains(numbers.ZERO_PADDED) & text.is_not_null(), text
-            )
+            is_code = cells.str.contains(numbers.ZERO_PADDED).fill_null(False)
+            text = cells.zip_with(is_code & text.is_not_null(), text)
         return text
+
+    def typed(self) -> Content:
+        """The cells as values, with all that a snapshot needs to give this column again."""
+        content = self._content
+        if self.question:
+            raise self.question
+        if self.kind == "category":
+            return Content("category", content.cells, words=content.words)
+        written = {**content.written, **self.slips}
+        if self.kind == "number" and content.cells.dtype == pl.String:
+            rows = (
+                content.cells.str.contains(numbers.ZERO_PADDED) & ~pl.Series(self.gaps)
+            ).arg_true()
+            written |= zip(rows, content.cells.gather(rows), strict=True)
+        cells = self._parsed if self.kind == "date" else pl.Series(self.values, nan_to_null=True)
+        return Content(
+            self.kind, cells, unit=content.unit, written=written, percent=self.percent, way=self.way
+        )
 
     @property
     def has_words(self) -> bool:
@@ -176,8 +207,8 @@ class Column:
         if self.slips:
             yield cautions.mistyped(self.name, self.kind, self.slips)
         proven = evidence.firm or self._convention.proven
-        if self._settled and evidence.open_cells and not proven:
-            yield cautions.assumption(self.name, self._content, self._settled)
+        if self.way and evidence.open_cells and not proven:
+            yield cautions.assumption(self.name, self._content, self.way)
         if self._merged:
             yield cautions.merged_levels(self.name, self._merged)
         elif self._doubts_spellings and (alike := other_spellings(self._content)):
@@ -187,32 +218,23 @@ class Column:
             yield from cautions.about_labels(self.name, self._content)
 
     def read(self, text: str) -> float:
-        """One typed value in this column's terms; NaN if it has none."""
+        """A value typed for a number, date or boolean column, on the scale of its `values`."""
+        value = self.read_cell(text)
+        return value if isinstance(value, float) else float(self._days(pl.Series([value]))[0])
+
+    def read_cell(self, text: str) -> float | datetime:
+        if self.kind == "number":
+            return read_number(text.strip().removesuffix(self._content.unit), self.way)
         cell = numbers.standardise(pl.Series([text.strip()]))
         if self.kind == "date":
-            ways, _ = dates.survey(cell)
-            orders = [moments for moments in ways.values() if moments.count()]
-            if self._settled and ways[self._settled].count():
-                orders = [ways[self._settled]]
-            days = {float(self._days(moments)[0]) for moments in orders}
-            return days.pop() if len(days) == 1 else np.nan
-        if self.kind == "boolean":
-            return float(_truth(cell.replace({"1": "true", "0": "false"})).to_numpy()[0])
-        bare = cell.str.strip_suffix(self._content.unit).str.strip_chars()
-        return float(_typed_numbers(bare, self._way).to_numpy()[0])
-
-
-def read_value(text: str, column: Column) -> float:
-    """A value typed for a number, date or boolean column, on the scale of its `values`."""
-    value = column.read(text)
-    if not np.isfinite(value):
-        wanted = {"date": "a date such as 2026-03-31", "boolean": "TRUE or FALSE"}
-        raise Refusal(
-            f"Could not read {quoted(text)} as a value of {column.name}. "
-            f"Type {wanted.get(column.kind, 'a number such as 3.5')}.",
-            field=f"at.{column.name}",
-        )
-    return value
+            by_order = {way: moments[0] for way, moments in dates.survey(cell)[0].items()}
+            values = {by_order.get(self.way or "")} - {None} or set(by_order.values()) - {None}
+        else:
+            values = set(_truth(cell.replace({"1": "true", "0": "false"})).drop_nulls())
+        if len(values) != 1:
+            wanted = "a date such as 2026-03-31" if self.kind == "date" else "TRUE or FALSE"
+            raise UnreadableValue(f"Could not read {quoted(text)}. Type {wanted}.")
+        return cast(float | datetime, values.pop())
 
 
 def _truth(text: pl.Series) -> pl.Series:
@@ -221,8 +243,9 @@ def _truth(text: pl.Series) -> pl.Series:
     )
 
 
-def _typed_numbers(text: pl.Series, mark: str) -> pl.Series:
-    """Numbers that a user typed. Pages show a decimal point, so a lone point is always one."""
-    other = "comma" if mark == "point" else "point"
-    plain = text.cast(pl.Float64, strict=False)
-    return plain.fill_null(numbers.parse(text, mark)).fill_null(numbers.parse(text, other))
+def _gap_mark(text: str, mark: str) -> float:
+    """Marks travel in links, where a lone point is always a decimal point."""
+    try:
+        return read_number(text, mark if "," in text else "point")
+    except UnreadableValue:
+        return np.nan

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from webapp.tables.evidence import Evidence, count, weigh
+from webapp.tables.cells.evidence import Evidence, count, weigh
 
 LOOKALIKES = (
     dict.fromkeys("−–‐‑－", "-")

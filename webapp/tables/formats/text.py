@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 from bs4 import UnicodeDammit
 
-from webapp.messages import Refusal
 from webapp.settings import MB, Limits
-from webapp.tables.bounds import SPARE_LINES, check_size
-from webapp.tables.delimiters import find_delimiter, from_name, name_of, split
-from webapp.tables.grid import HEAD_ROWS, Grid, Request
-from webapp.tables.notations import rewrite
-from webapp.tables.parser import SPARE_COLUMNS, Parser
-from webapp.tables.quotes import mend_quotes
-from webapp.tables.spaces import aligned_to_tabs, single_spaced
+from webapp.tables.errors import TableError
+from webapp.tables.formats.bounds import SPARE_LINES, check_size
+from webapp.tables.formats.delimiters import find_delimiter, from_name, name_of, split
+from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request
+from webapp.tables.formats.notations import rewrite
+from webapp.tables.formats.parser import SPARE_COLUMNS, Parser
+from webapp.tables.formats.quotes import mend_quotes
+from webapp.tables.formats.spaces import aligned_to_tabs, single_spaced
 
 NOT_TABLES = {
     "a PDF": rb"%PDF-",
@@ -58,13 +58,13 @@ def _as_utf8(raw: bytes) -> bytes:
     text = decoded.unicode_markup or ""
     if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:1000])) > 1 + len(opening) / 100:
         raise not_a_table("This file is neither text nor a workbook, so no table can be read.")
-    return decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
+    is_utf8 = decoded.original_encoding == "utf-8" and not decoded.contains_replacement_characters
+    return decoded.markup if is_utf8 else text.encode()
 
 
-def not_a_table(cause: str) -> Refusal:
-    return Refusal(
-        f"{cause} Upload a CSV, Excel, OpenDocument or Parquet file, or paste the cells.",
-        field="data",
+def not_a_table(cause: str) -> TableError:
+    return TableError(
+        f"{cause} Upload a CSV, Excel, OpenDocument or Parquet file, or paste the cells."
     )
 
 

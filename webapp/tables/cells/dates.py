@@ -5,7 +5,7 @@ from datetime import datetime
 
 import polars as pl
 
-from webapp.tables.evidence import Evidence, weigh
+from webapp.tables.cells.evidence import Evidence, weigh
 
 MONTHS = {
     name[:length]: str(number)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from propcache import cached_property
 
-from webapp.tables.grid import Row
-from webapp.tables.shapes import VALUES, Shape, shape_of
+from webapp.tables.cells.shapes import VALUES, Shape, shape_of
+from webapp.tables.formats.grid import Row
 
 SAMPLE_ROWS = 6  # from all over the head, and as many again from its end
 # Neither the label #3 nor the errors #N/A and ##### start a comment.

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from webapp.messages import Refusal
-from webapp.tables.grid import Grid, Row, extent
-from webapp.tables.profile import Profile, is_comment, study
-from webapp.tables.shapes import Shape, is_value, shape_of
+from webapp.tables.cells.shapes import Shape, is_value, shape_of
+from webapp.tables.errors import TableError
+from webapp.tables.formats.grid import Grid, Row, extent
+from webapp.tables.layout.profile import Profile, is_comment, study
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|(?i:in .+|units?|years?|days?|hours?|sec(onds)?|min(utes)?|count|percent"
@@ -34,12 +34,12 @@ def find_layout(grid: Grid, told: int | None) -> Layout:
     head = grid.head
     filled = [at for at, row in enumerate(head) if row]
     if not filled:
-        raise Refusal("There is no data: the table is empty. Paste or upload one.", field="data")
+        raise TableError("There is no data: the table is empty. Paste or upload one.")
     if told and not 0 < told <= len(filled):
-        raise Refusal(
+        raise TableError(
             f"Row {told} cannot hold the column names. Choose one of the first {len(filled)} "
             "rows, or 0 for no names.",
-            field="header",
+            option="header",
         )
     profile = study(head)
     first = _first_data_row(head, filled, profile)

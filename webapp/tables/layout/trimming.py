@@ -4,11 +4,12 @@ import re
 
 import polars as pl
 
-from webapp.messages import Notice, Refusal, counted
-from webapp.tables.grid import Row, as_row, extent
-from webapp.tables.layout import Layout
-from webapp.tables.profile import COMMENT
-from webapp.tables.shapes import Shape, is_value, shape_of
+from webapp.messages import Notice, counted
+from webapp.tables.cells.shapes import Shape, is_value, shape_of
+from webapp.tables.errors import TableError
+from webapp.tables.formats.grid import Row, as_row, extent
+from webapp.tables.layout.header import Layout
+from webapp.tables.layout.profile import COMMENT
 from webapp.tables.wording import quoted_row, some
 
 MOST_NOTES = 200
@@ -145,12 +146,11 @@ def _without_ragged_cells(
         long |= column.str.strip_chars().fill_null("") != ""
     if long.sum() > TOLERATED_LONG_ROWS * frame.height:
         at = long.arg_true()[0]
-        raise Refusal(
+        raise TableError(
             f"Row {at + 1} has more cells than the table's {counted(width, 'column')}: "
             f"{quoted_row(frame.row(at))}. If a cell contains the separator, as 1,250 or 2,5 does "
             "between commas, put it in quotes or separate the columns with tabs or semicolons. "
-            "Otherwise add the missing column name.",
-            field="data",
+            "Otherwise add the missing column name."
         )
     ragged = long | table.to_series(-1).is_null() if may_be_short else long
     if not ragged.any():

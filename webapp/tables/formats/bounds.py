@@ -1,7 +1,7 @@
 """The limits on a table's size."""
 
-from webapp.messages import Refusal
 from webapp.settings import MB, Limits
+from webapp.tables.errors import TableError, TableTooLarge
 
 BYTES_PER_CELL = 8
 # Titles, notes and blank lines are only told from rows once the file is parsed.
@@ -17,13 +17,11 @@ def check_size(rows: int, columns: int, limits: Limits) -> None:
         raise too_large_unpacked(limits)
 
 
-def too_large_unpacked(limits: Limits) -> Refusal:
+def too_large_unpacked(limits: Limits) -> TableError:
     return too_large(f"takes more than {limits.unpacked_mb:,} MB once unpacked")
 
 
-def too_large(fault: str) -> Refusal:
-    return Refusal(
-        f"This table {fault}, which is the limit here. Keep only the rows and columns you need.",
-        field="data",
-        status=413,
+def too_large(fault: str) -> TableError:
+    return TableTooLarge(
+        f"This table {fault}, which is the limit here. Keep only the rows and columns you need."
     )

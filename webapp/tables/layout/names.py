@@ -14,9 +14,13 @@ def default_names(count: int) -> list[str]:
     return [*predictors, "y"]
 
 
+def tidy_name(written: str) -> str:
+    return INVISIBLE.sub("", " ".join(written.split()))
+
+
 def distinct_names(written: dict[int, str]) -> tuple[list[str], list[Notice]]:
     """Names for the columns at these positions, and a notice of any that had to be made up."""
-    tidied = {at: INVISIBLE.sub("", " ".join(name.split())) for at, name in written.items()}
+    tidied = {at: tidy_name(name) for at, name in written.items()}
     taken, times = set(tidied.values()), Counter[str]()
     names, changes = [], []
     for at, original in tidied.items():

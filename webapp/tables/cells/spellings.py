@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from webapp.tables.kinds import Content
+from webapp.tables.cells.kinds import Content
 
 
 def other_spellings(content: Content) -> dict[str, str]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp.messages import Notice, Remedy
-from webapp.tables.column import Column
+from webapp.tables.cells.column import Column
 from webapp.tables.wording import quoted, some
 
 MEAN = r"average|mean|avg|mittelwert|durchschnitt|moyenne|promedio"

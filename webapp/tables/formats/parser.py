@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from webapp.messages import Refusal
-from webapp.tables.grid import MANY_ROWS, Request
-from webapp.tables.quotes import STRAY, has_ditto_marks, mend_quotes
+from webapp.tables.errors import TableError
+from webapp.tables.formats.grid import MANY_ROWS, Request
+from webapp.tables.formats.quotes import STRAY, has_ditto_marks, mend_quotes
 
 SPARE_COLUMNS = 2
 TYPED_ATTEMPTS = 2
@@ -38,9 +38,8 @@ class Parser:
             mended = self._scan(mend_quotes(data, self.separator), as_text, ragged=True)
             return mended.select(pl.all().str.replace_all(STRAY, '"', literal=True)).collect()
         except pl.exceptions.PolarsError:
-            raise Refusal(
-                "The quotes in this text do not pair up into cells. Close or remove the odd one.",
-                field="data",
+            raise TableError(
+                "The quotes in this text do not pair up into cells. Close or remove the odd one."
             ) from None
 
     def _typed(self, data: bytes) -> pl.DataFrame | None:

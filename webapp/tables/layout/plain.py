@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from webapp.tables.evidence import Evidence
-from webapp.tables.gaps import GAP_AMONG_VALUES
-from webapp.tables.grid import Request
-from webapp.tables.layout import Layout
-from webapp.tables.shapes import Shape
+from webapp.tables.cells.evidence import Evidence
+from webapp.tables.cells.gaps import GAP_AMONG_VALUES
+from webapp.tables.cells.shapes import Shape
+from webapp.tables.formats.grid import Request
+from webapp.tables.layout.header import Layout
 
 # Each is matched against a column's sampled cells, one a line.
 _INTEGER = r"[-+]?(?:0|[1-9][0-9]*)"

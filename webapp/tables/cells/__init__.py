@@ -1,0 +1,1 @@
+"""A body to typed columns."""

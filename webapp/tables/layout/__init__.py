@@ -1,0 +1,1 @@
+"""A grid to its column names and its body."""

@@ -1,0 +1,134 @@
+"""A snapshot: columns stored with their types, so that nothing about them is guessed again.
+
+This is a storage format. A change to `Stored` or `StoredColumn` must still open older snapshots.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from webapp.tables.cells.column import Column
+from webapp.tables.cells.dates import MICROSECONDS
+from webapp.tables.cells.evidence import Convention
+from webapp.tables.cells.kinds import Content, Kind
+from webapp.tables.reading import Reading
+from webapp.tables.table import Table
+
+# A gap is NaN, NaT or −1.
+ARRAY_TYPES = {"number": "<f8", "boolean": "<f8", "date": "<M8[us]", "category": "<i4"}
+
+
+class StoredColumn(msgspec.Struct, omit_defaults=True):
+    name: str
+    kind: Kind
+    cells: bytes
+    levels: list[str] = []
+    written: dict[int, str] = {}
+    way: str | None = None
+    unit: str = ""
+    percent: bool = False
+
+
+class Stored(msgspec.Struct):
+    columns: list[StoredColumn]
+    has_header: bool
+    decimal: str | None
+    dates: str | None
+    spellings_apart: bool
+
+
+def typed_table(
+    contents: Mapping[str, Content], reading: Reading, has_header: bool = True
+) -> Table:
+    """A table of columns whose kinds and values are settled already."""
+    columns = {
+        name: Column(name, content, Convention(content.way, proven=True), reading)
+        for name, content in contents.items()
+    }
+    rows = len(next(iter(contents.values())).cells)
+    return Table(columns, rows, reading, "saved table", has_header, is_typed=True)
+
+
+def numeric_table(columns: Mapping[str, np.ndarray], reading: Reading) -> Table:
+    contents = {
+        name: Content("number", pl.Series(values, dtype=pl.Float64), way=reading.decimal)
+        for name, values in columns.items()
+    }
+    return typed_table(contents, Reading(decimal=reading.decimal))
+
+
+def write_snapshot(table: Table) -> bytes:
+    """Equal tables give equal bytes, so a digest of them finds a copy that is stored already."""
+    reading = table.reading
+    stored = Stored(
+        [_stored(column) for column in table.columns.values()],
+        table.has_header,
+        reading.decimal,
+        reading.dates,
+        reading.spellings == "apart",
+    )
+    return msgspec.msgpack.encode(stored)
+
+
+def read_snapshot(raw: bytes, reading: Reading) -> Table:
+    """Of `reading`, only further gap marks and the merging of spellings still apply."""
+    stored = msgspec.msgpack.decode(raw, type=Stored)
+    settled = msgspec.convert(
+        {
+            "decimal": stored.decimal,
+            "dates": stored.dates,
+            "missing": reading.missing,
+            "spellings": reading.spellings or ("apart" if stored.spellings_apart else None),
+        },
+        Reading,
+    )
+    gaps = {mark.strip() for mark in reading.missing}
+    contents = {column.name: _content(column, gaps) for column in stored.columns}
+    return typed_table(contents, settled, stored.has_header)
+
+
+def only_values(table: Table, names: list[str]) -> Table:
+    """These columns, without the text of cells that could not be read, which no fit uses."""
+    contents = {}
+    for name in names:
+        column = table.columns[name]
+        content = column.typed()
+        codes = {row: text for row, text in content.written.items() if row not in column.slips}
+        contents[name] = replace(content, written=codes)
+    spellings = table.reading.spellings if table.reading.spellings == "apart" else None
+    reading = Reading(decimal=table.reading.decimal, dates=table.reading.dates, spellings=spellings)
+    return typed_table(contents, reading, table.has_header)
+
+
+def _stored(column: Column) -> StoredColumn:
+    content, is_text = column.typed(), column.kind == "category"
+    array = column.codes if is_text else content.cells.to_numpy()
+    return StoredColumn(
+        column.name,
+        column.kind,
+        array.astype(ARRAY_TYPES[column.kind], copy=False).tobytes(),
+        list(column.levels) if is_text else [],
+        dict(sorted(content.written.items())),
+        content.way,
+        content.unit,
+        content.percent,
+    )
+
+
+def _content(stored: StoredColumn, gaps: set[str]) -> Content:
+    array = np.frombuffer(stored.cells, ARRAY_TYPES[stored.kind])
+    if stored.kind == "category":
+        levels = pl.Series([None if x in gaps else x for x in stored.levels], dtype=pl.String)
+        cells = levels.extend_constant(None, 1).gather(array)
+        return Content("category", cells, words=levels.drop_nulls())
+    return Content(
+        stored.kind,
+        pl.Series(array, dtype=MICROSECONDS if stored.kind == "date" else None, nan_to_null=True),
+        unit=stored.unit,
+        written=stored.written,
+        percent=stored.percent,
+        way=stored.way,
+    )
