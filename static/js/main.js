@@ -3,6 +3,8 @@ import "./copy.js";
 import "./drag.js";
 import "./grid.js";
 import "./navigate.js";
+import "./page.js";
 import "./playback.js";
 import "./rows.js";
+import "./share.js";
 import "./upload.js";

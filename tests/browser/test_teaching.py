@@ -1,25 +1,10 @@
-import io
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
-import zxingcpp
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import user
 from tests.browser.user import trace
-
-CLASS = (
-    "name,email,x,y\nIda,ida@example.org,1,5.5\nBo,bo@example.org,2,7.5\nCy,cy@example.org,3,11.3\n"
-)
-
-
-def scanned(locator):
-    expect(locator).to_have_js_property("complete", True)
-    return zxingcpp.read_barcode(Image.open(io.BytesIO(locator.screenshot()))).text
 
 
 def guess(page, intercept, slope):
@@ -27,43 +12,6 @@ def guess(page, intercept, slope):
     page.locator("#guess-b").fill(slope)
     page.get_by_role("button", name="Try it").click()
     user.settled(page)
-
-
-def test_the_qr_code_opens_the_same_view_with_its_title(page, new_page):
-    user.paste(page, query="solver=qr&view=steps")
-    page.get_by_role("button", name="Share").click()
-    expect(page.locator("#reach")).to_contain_text("slopewise serve --host 0.0.0.0")
-    page.get_by_label("Title, if you like").fill("Lesson one")
-    page.get_by_label("A note for the class").focus()
-    expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("title=Lesson"))
-    student = new_page(**user.PHONE)
-    student.goto(scanned(page.locator("#share .qr")))
-    expect(student.locator(".lesson")).to_have_text("Lesson one")
-    expect(student.locator("#handout h2")).to_contain_text("QR")
-
-
-def test_copying_works_without_the_clipboard_api(page):
-    page.add_init_script("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
-    user.paste(page)
-    page.get_by_role("button", name="Share").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    page.get_by_label("A note for the class").press("Control+V")
-    expect(page.get_by_label("A note for the class")).to_have_value(page.url)
-
-
-def test_names_stay_out_of_the_shared_copy_unless_ticked(page, new_page):
-    user.paste(page, CLASS, "view=data")
-    page.get_by_role("button", name="Share").click()
-    expect(page.locator("#revealed b")).to_have_text("x and y")
-    student = new_page()
-    student.goto(page.get_by_label("Link", exact=True).input_value())
-    expect(student.locator("#equation")).to_have_text("y = 2.3 + 2.9x")
-    assert "Ida" not in student.content()
-    page.locator("#share").get_by_label("name", exact=True).check()
-    expect(page.locator("#revealed b")).to_have_text("name, x and y")
-    student.goto(page.get_by_label("Link", exact=True).input_value())
-    expect(student.locator(".cells")).to_contain_text("Ida")
-    assert "example.org" not in student.content()
 
 
 def test_present_fills_a_projector_and_arrow_keys_step_descent(new_page):
@@ -83,7 +31,7 @@ def test_present_fills_a_projector_and_arrow_keys_step_descent(new_page):
     ):
         page.keyboard.press(key)
         expect(page.locator("#now-step")).to_have_text(step)
-    assert "present" not in scanned(page.locator(".corner .qr"))
+    assert "present" not in user.scanned(page.locator(".corner .qr"))
 
 
 def test_a_link_hides_the_answer_until_reveal(page):
@@ -92,19 +40,6 @@ def test_a_link_hides_the_answer_until_reveal(page):
     assert trace(page, "data", "points")["y"] == [5.5, 7.5, 11.3]
     user.click(page, "Reveal")
     expect(page.locator("#equation")).to_have_text("y = 2.3 + 2.9x")
-
-
-def test_a_view_can_be_embedded(page, tmp_path):
-    user.paste(page)
-    page.get_by_role("button", name="Share").click()
-    snippet = page.get_by_label("For a course page").input_value()
-    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{snippet}')
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as course:
-        Thread(target=course.serve_forever, daemon=True).start()
-        page.goto(f"http://localhost:{course.server_port}/")  # another site than 127.0.0.1
-        course.shutdown()
-    expect(page.frame_locator("iframe").locator("#equation")).to_have_text("y = 2.3 + 2.9x")
 
 
 def test_guess_the_line_by_typing_then_reveal_and_descend(page):

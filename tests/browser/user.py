@@ -1,5 +1,9 @@
 """What a person does on a page, and what they then see."""
 
+import io
+
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 THREE_POINTS = "x,y\n1,5.5\n2,7.5\n3,11.3\n"
@@ -80,6 +84,12 @@ def centre(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def scanned(locator):
+    """The address in a QR code."""
+    expect(locator).to_have_js_property("complete", True)
+    return zxingcpp.read_barcode(Image.open(io.BytesIO(locator.screenshot()))).text
 
 
 def download(page, locator):

@@ -1,7 +1,7 @@
 """The query string as a value. The address is the analysis, so every link is an edit of it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from urllib.parse import quote_plus
+from urllib.parse import parse_qsl, quote_plus
 
 from propcache import cached_property
 
@@ -20,6 +20,10 @@ class Address:
         for name, value in pairs:
             if value != "":
                 self.values.setdefault(name, []).append(value)
+
+    @classmethod
+    def parse(cls, query: str) -> "Address":
+        return cls(parse_qsl(query.removeprefix("?")))
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         return ((name, value) for name, values in self.values.items() for value in values)
@@ -55,6 +59,10 @@ class Address:
             for name, values in {**self.values, **changes}.items()
             for value in ([values] if isinstance(values, str) else values or [])
         )
+
+    def changes_from(self, before: "Address") -> dict[str, list[str]]:
+        names = {**before.values, **self.values}
+        return {name: self.all(name) for name in names if self.all(name) != before.all(name)}
 
     def without(self, *names: str) -> "Address":
         """Drop these names; `at` also drops the family `at.<column>`."""

@@ -70,7 +70,7 @@ class Cache:
             with self._lock:
                 self._entries[key] = value, size
 
-    def forget(self, token: str) -> None:
+    def forget(self, *tokens: str) -> None:
         with self._lock:
-            for key in [key for key in self._entries if key[0] == token]:
+            for key in [key for key in self._entries if key[0] in tokens]:
                 del self._entries[key]

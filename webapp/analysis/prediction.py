@@ -1,5 +1,6 @@
 """What the model predicts for new rows, in the response's own units."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from webapp.analysis.fitting import Analysis
 from webapp.analysis.prose import digits_for, listed, plain
 from webapp.analysis.transforms import restored
 from webapp.messages import Notice, Refusal, Remedy
-from webapp.tables import Column, UnreadableValue
+from webapp.tables import Column, UnreadableValue, write_number
 
 FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
 MOST_TYPED = 40
@@ -84,6 +85,12 @@ def predict_at(analysis: Analysis, typed: Mapping[str, str]) -> Point:
         for name, outside in outside_the_data(analysis, inputs).items()
         if outside.any()
     ]
+    notices += [
+        Notice("thousands", f"{name} = {typed[name]} is read as {plain(value)}, as in the data.")
+        for name, value in point.items()
+        if re.fullmatch(r"-?\d+\.\d{3}", typed[name]) and float(typed[name]) != value
+        if name in analysis.design.numeric
+    ]
     on_scale, in_units = (dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values))
     return Point(point, on_scale, in_units, notices)
 
@@ -117,7 +124,7 @@ def as_typed(analysis: Analysis, name: str, value: float) -> str:
     if column.kind == "boolean":
         return "TRUE" if value >= 0.5 else "FALSE"
     low, high = analysis.design.ranges[name]
-    return plain(float(plain(value, digits_for(value, high - low))))
+    return write_number(plain(float(plain(value, digits_for(value, high - low)))), column.way)
 
 
 def _read(analysis: Analysis, name: str, text: str) -> float:

@@ -1,15 +1,45 @@
 """What of a view goes out in a link or to a room: its columns, and its address on them alone."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from webapp.analysis.address import Address
 from webapp.analysis.checks import time_order
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.spec import tidy
-from webapp.tables import Reading, Table
+from webapp.tables import Column, Reading, Table
 
 WORDS = ("title", "note", "link")
 ABOUT_THE_FILE = (*Reading.__struct_fields__, "page", "column", "edit")
+PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_OFFERED = 3, 12, 150
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a link reveals, and the columns that it could reveal too."""
+
+    names: list[str]
+    rows: int
+    top_names: list[str]
+    top_rows: list[tuple[str, ...]]
+    others: list[Column]
+    unlisted: int
+    left_out: bool  # whether it shows rows that the user has left out of the fit
+
+
+def preview(analysis: Analysis, snapshot: Table) -> Preview:
+    first = list(snapshot.columns.values())[:PREVIEW_COLUMNS]
+    rows = range(min(PREVIEW_ROWS, snapshot.rows))
+    others = [c for name, c in analysis.table.columns.items() if name not in analysis.design.inputs]
+    return Preview(
+        list(snapshot.columns),
+        snapshot.rows,
+        [column.name for column in first],
+        list(zip(*(column.cells(rows) for column in first), strict=True)),
+        others[:MOST_OFFERED],
+        max(0, len(others) - MOST_OFFERED),
+        bool(analysis.spec.model.exclude),
+    )
 
 
 def shared_columns(analysis: Analysis, further: Collection[str] = ()) -> list[str]:

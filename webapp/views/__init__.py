@@ -4,11 +4,26 @@ from flask import Flask
 
 from webapp.analysis.cache import Cache
 from webapp.settings import MB
-from webapp.views import api, editor, exports, guards, health, markup, results, rooms, share, start
+from webapp.views import (
+    api,
+    editor,
+    exports,
+    guards,
+    health,
+    library,
+    links,
+    makers,
+    markup,
+    results,
+    rooms,
+    share,
+    start,
+)
 
 
 def register(app: Flask) -> None:
     app.extensions["cache"] = Cache(app.extensions["settings"].cache_mb * MB)
     markup.equip(app.jinja_env)
-    for module in (guards, health, start, results, api, editor, exports, share, rooms):
+    pages = (start, results, editor, share, links, rooms, library, makers)
+    for module in (guards, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from ipaddress import IPv6Address, ip_network
 from typing import cast
 
-from flask import current_app, g, request, session
+from flask import current_app, request, session
 
 from webapp.messages import Refusal
 from webapp.settings import Settings
@@ -59,9 +59,8 @@ def is_partial() -> bool:
     return request.headers.get("HX-Request-Type") == "partial"
 
 
-def embeddable() -> None:
-    """Let other sites show this response in a frame."""
-    g.embeddable = True
+def wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
 
 
 def reach() -> Reach:

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from webapp.messages import Refusal
 from webapp.store.database import DISK_FULL
-from webapp.views.context import is_partial, settings
+from webapp.views.context import is_partial, settings, wants_json
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +24,7 @@ HTTP_MESSAGES = {
 
 def respond(error: Exception) -> Response:
     refusal = as_refusal(error)
-    asked_for_json = request.accept_mimetypes.best == "application/json"
-    if asked_for_json or request.path.startswith("/api/") or request.path.endswith(".json"):
+    if wants_json() or request.path.startswith("/api/") or request.path.endswith(".json"):
         response = jsonify(
             error={
                 "message": refusal.message,

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, g, request
+from flask import Blueprint, Response, abort, request
 
 from webapp.messages import Refusal
 from webapp.settings import MB
@@ -35,7 +35,8 @@ def refuse_oversized_bodies() -> None:
 
 @blueprint.after_app_request
 def add_headers(response: Response) -> Response:
-    framing = "" if g.get("embeddable") else "; frame-ancestors 'none'"
+    # A view and all that it leads to can be embedded. Pages that act as their maker cannot.
+    framing = "" if request.path.startswith(("/d/", "/s/")) else "; frame-ancestors 'none'"
     response.headers["Content-Security-Policy"] = POLICY + framing
     response.headers["X-Content-Type-Options"] = "nosniff"
     # An address holds a token. Stricter still, no-referrer would blank our own forms' Origin.

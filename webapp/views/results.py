@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Any
 
+import msgspec
 from flask import Blueprint, Response, make_response, render_template, request
 
 from webapp.analysis.address import Address
@@ -14,15 +15,16 @@ from webapp.analysis.formula import Formula
 from webapp.analysis.grammar import read_formula
 from webapp.analysis.headline import headline
 from webapp.analysis.pickers import apply_pickers
-from webapp.analysis.privacy import held_back
 from webapp.analysis.source import Source
 from webapp.analysis.spec import Model, View, read_part, read_spec, tidy
+from webapp.analysis.typed import read_typed_numbers
 from webapp.messages import Refusal, Remedy
 from webapp.store.datasets import Dataset
 from webapp.tables import Reading
 from webapp.views import tabs
-from webapp.views.context import embeddable, is_partial, reach
+from webapp.views.context import is_partial, reach, store, visitor
 from webapp.views.datasets import cache, find_dataset, link, query, source_of
+from webapp.views.links import short_link
 
 blueprint = Blueprint("results", __name__)
 READING = Reading.__struct_fields__
@@ -42,20 +44,39 @@ class Screen:
 
 @blueprint.get("/d/<token>")
 def page(token: str) -> Response:
-    embeddable()
     dataset = find_dataset(token)
     # A page says nothing about its visitor, so a whole class can share one rendering.
-    key = token, request.host, request.query_string, is_partial()
-    response = make_response(cache().get(key, lambda: show(dataset, query())))
+    key = token, dataset.name, request.host, request.query_string, is_partial()
+    html, status, shown = cache().get(key, lambda: _render(dataset, query()))
+    if status == 200 and request.query_string:
+        _note_last_view(dataset, shown)
+    response = make_response(html, status)
     response.vary.add("HX-Request-Type")
     return response
+
+
+def _note_last_view(dataset: Dataset, address: Address) -> None:
+    if dataset.owner and dataset.owner == visitor() and not dataset.source:
+        view = str(address.without("present", "edit"))
+        if view != dataset.view:
+            with suppress(Refusal):  # a full disk must not stop a page
+                store().datasets.note_view(dataset.token, view)
 
 
 def show(
     dataset: Dataset, address: Address, mistake: Refusal | None = None, **typed: Any
 ) -> tuple[str, int]:
     """The page and its status. `mistake` and `typed` bring a refused form back as it was."""
+    return _render(dataset, address, mistake, **typed)[:2]
+
+
+def _render(
+    dataset: Dataset, address: Address, mistake: Refusal | None = None, **typed: Any
+) -> tuple[str, int, Address]:
     screen = _work_through(dataset, address)
+    if saved := short_link(dataset.token, address):
+        title, note = screen.view.title or saved.title, screen.view.note or saved.note
+        screen.view = msgspec.structs.replace(screen.view, title=title, note=note)
     analysis, view, source = screen.analysis, screen.view, screen.source
     content: dict[str, Any] = {}
     try:
@@ -77,13 +98,13 @@ def show(
         controls=Controls(source.table, screen.address, screen.formula, analysis),
         refusal=screen.refusal,
         mistake=mistake or screen.refusal or content.get("reason"),
-        can_project=view.present and not held_back(source, analysis),
+        is_shared=saved is not None,
         local_only=view.present and reach().local_only,
         **content,
         **typed,
     )
     failure = mistake or screen.refusal
-    return html, failure.status if failure else 200
+    return html, failure.status if failure else 200, screen.address
 
 
 def _work_through(dataset: Dataset, address: Address) -> Screen:
@@ -94,6 +115,7 @@ def _work_through(dataset: Dataset, address: Address) -> Screen:
         return Screen(address, source_of(dataset, Address()), refusal=refusal)
     table, limits = screen.source.table, screen.source.limits
     try:
+        screen.address = address = read_typed_numbers(address, table)
         screen.view = read_part(View, address)
         screen.address = apply_pickers(address, table, limits)
         named = screen.address

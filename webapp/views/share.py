@@ -1,58 +1,66 @@
-"""Sharing a view: its link, its QR code, and a copy without the columns that identify people."""
+"""Share and Present. Both save the view, on a snapshot, under a short link."""
 
-import io
-
-import segno
-from flask import Blueprint, Response, redirect, render_template, request
+from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.analysis.address import Address
+from webapp.analysis.columns import find_column
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.privacy import personal_columns
-from webapp.analysis.spec import tidy
-from webapp.messages import Refusal
-from webapp.views.context import is_partial, reach, settings
+from webapp.analysis.sharing import preview
+from webapp.analysis.spec import View, read_part, tidy
+from webapp.store import Dataset
+from webapp.store.links import Link
+from webapp.views.context import (
+    ensure_visitor,
+    is_partial,
+    reach,
+    settings,
+    store,
+    throttle_upload,
+    visitor,
+    wants_json,
+)
 from webapp.views.datasets import analysis_of, find_dataset, link, query
-from webapp.views.snapshots import take_snapshot
+from webapp.views.links import qr_code, short_link, view_of
+from webapp.views.snapshots import Snapshot, take_snapshot
 
+__all__ = ["qr_code"]
 blueprint = Blueprint("share", __name__)
-LONGEST_FOR_QR = 2000
-
-
-def qr_code(url: str) -> Response:
-    if len(url) > LONGEST_FOR_QR:
-        raise Refusal("This link is too long for a QR code. Copy it instead, or shorten its note.")
-    image = io.BytesIO()
-    code = segno.make_qr(url, error="L")
-    code.save(image, kind="svg", light="#fff", border=3, omitsize=True, xmldecl=False)
-    return Response(image.getvalue(), mimetype="image/svg+xml")
-
-
-@blueprint.get("/d/<token>/qr.svg")
-def qr(token: str) -> Response:
-    return qr_code(reach().link(link(find_dataset(token).token, query())))
+WORDS = ("title", "note", "hide")
+THE_MODEL = ("sheet", "y", "x", "formula")
 
 
 @blueprint.post("/d/<token>/share")
 def dialog(token: str) -> ResponseReturnValue:
-    options = {name: request.form.get(name) for name in ("title", "note", "hide")}
-    address = tidy(query().changed(options if "title" in request.form else {}))
+    dataset, address = find_dataset(token), _as_seen()
     analysis = analysis_of(token, address)
-    ticked = request.form.getlist("include")
-    shared_token, shared_address, columns = _shareable(analysis, address, ticked)
-    url = reach().link(link(shared_token, shared_address))
+    everything = "all" in request.form or dataset.example
+    ticked = [
+        find_column(name, analysis.table, "include").name
+        for name in request.form.getlist("include")
+    ]
+    # A program's link holds what it sends, and nothing from an earlier call.
+    words = _words_on_screen(dataset, address) if wants_json() else _words(dataset, address)
+    for name in request.form.keys() & WORDS:
+        words[name] = request.form.getlist(name)[-1].replace("\r\n", "\n")
+    further = list(analysis.table.columns) if everything else ticked
+    saved, snapshot = _save(dataset, analysis, address, words, further)
+    path = url_for("links.follow", token=saved.token)
+    if wants_json():
+        return jsonify(location=path)
     return render_template(
         "parts/share.html" if is_partial() else "share.html",
         action=link(token, address, "share.dialog"),
         back=link(token, address),
-        url=url,
-        qr=len(url) <= LONGEST_FOR_QR and link(shared_token, shared_address, "share.qr"),
-        embed=reach().link(link(shared_token, shared_address.changed({"present": "1"}))),
-        view=analysis.spec.view,
-        columns=columns,
-        personal=personal_columns(analysis.source, analysis),
-        is_copy=shared_token != token,
-        local_only=reach().local_only,
+        url=reach().link(path),
+        qr=link(saved.snapshot, view_of(saved), "links.qr"),
+        saved=saved,
+        hide="hide" in snapshot.address,
+        preview=preview(analysis, snapshot.table),
+        example=dataset.example,
+        everything=everything,
+        ticked=ticked,
+        reach=reach(),
         port=settings().port,
     )
 
@@ -60,14 +68,58 @@ def dialog(token: str) -> ResponseReturnValue:
 @blueprint.post("/d/<token>/present")
 def present(token: str) -> ResponseReturnValue:
     """Presenting shows a QR code to the room, so it is sharing too."""
-    shared_token, address, _ = _shareable(analysis_of(token, query()), query(), [])
-    return redirect(link(shared_token, address.changed({"present": "1"})), 303)
+    dataset, address = find_dataset(token), _as_seen()
+    analysis = analysis_of(token, address)
+    further = list(analysis.table.columns) if dataset.example else []
+    saved, _ = _save(dataset, analysis, address, _words(dataset, address), further)
+    return redirect(link(saved.snapshot, tidy(view_of(saved).changed({"present": "1"}))), 303)
 
 
-def _shareable(
-    analysis: Analysis, address: Address, ticked: list[str]
-) -> tuple[str, Address, list[str]]:
-    """The data set and address to give out, and the columns that they reveal."""
-    snapshot = take_snapshot(find_dataset(analysis.source.token), analysis, address, ticked)
-    words = {name: address.get(name) for name in ("title", "note")}
-    return snapshot.token, snapshot.address.changed(words), list(snapshot.table.columns)
+def _as_seen() -> Address:
+    return tidy(query().without("present", "edit"))
+
+
+def _save(
+    dataset: Dataset,
+    analysis: Analysis,
+    address: Address,
+    words: dict[str, str],
+    further: list[str],
+) -> tuple[Link, Snapshot]:
+    throttle_upload()
+    said = read_part(View, Address(words.items()))
+    hidden = address.changed({"hide": "1", "reveal": None} if said.hide else {"hide": None})
+    snapshot = take_snapshot(dataset, analysis, hidden, further)
+    saved = store().links.add(
+        snapshot.token,
+        str(snapshot.address),
+        said.title,
+        said.note,
+        owner=ensure_visitor(),
+        dataset=dataset.token,
+        view=str(address),
+    )
+    return saved, snapshot
+
+
+def _words(dataset: Dataset, address: Address) -> dict[str, str]:
+    """As this browser last saved them for this view; else those on screen, or of this model."""
+    earlier = store().links.of_dataset(visitor(), dataset.token)
+    for share in earlier:
+        if share.view == str(address):
+            return _words_of(share.link)
+    if not any((words := _words_on_screen(dataset, address)).values()):
+        for share in earlier:
+            if not address.changes_from(Address.parse(share.view)).keys() & THE_MODEL:
+                return _words_of(share.link)
+    return words
+
+
+def _words_of(saved: Link) -> dict[str, str]:
+    return {"title": saved.title, "note": saved.note, "hide": view_of(saved).get("hide")}
+
+
+def _words_on_screen(dataset: Dataset, address: Address) -> dict[str, str]:
+    saved = short_link(dataset.token, address)
+    linked = {"title": saved.title, "note": saved.note} if saved else {}
+    return {name: address.get(name, linked.get(name, "")) for name in WORDS}

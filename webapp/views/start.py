@@ -1,6 +1,6 @@
-"""The start page, and the ways in which a data set comes and goes."""
+"""The start page, and the ways in which a data set comes."""
 
-from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, abort, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.analysis.address import Address
@@ -11,8 +11,8 @@ from webapp.analysis.source import Source
 from webapp.analysis.spec import read_spec, tidy
 from webapp.messages import Refusal
 from webapp.tables import Reading
-from webapp.views.context import settings, store, throttle_upload, visitor
-from webapp.views.datasets import cache, find_dataset, keep, link, query, sent_data
+from webapp.views.context import settings, store, throttle_upload, visitor, wants_json
+from webapp.views.datasets import cache, keep, link, query, sent_data
 
 blueprint = Blueprint("start", __name__)
 MOST_RECENT = 5
@@ -41,7 +41,6 @@ def upload() -> ResponseReturnValue:
     address = query()
     if "solver" in request.form:
         address = address.changed({"solver": request.form["solver"]})
-    scripted = request.accept_mimetypes.best == "application/json"
     try:
         throttle_upload()
         reading = read_spec(address, settings().limits).reading
@@ -50,11 +49,11 @@ def upload() -> ResponseReturnValue:
             keep_typed(raw, name, reading) if request.form.get("text") else keep(raw, name, reading)
         )
     except Refusal as refusal:
-        if scripted:
+        if wants_json():
             raise
         return page(refusal), refusal.status
     location = link(source.token, tidy(address))
-    return jsonify(location=location) if scripted else redirect(location, 303)
+    return jsonify(location=location) if wants_json() else redirect(location, 303)
 
 
 def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> Source:
@@ -77,11 +76,3 @@ def example() -> ResponseReturnValue:
     throttle_upload()
     source = keep(chosen.content(), f"{chosen.title} ({chosen.credit})", example=True)
     return redirect(link(source.token, Address().changed(chosen.query)), 303)
-
-
-@blueprint.post("/d/<token>/delete")
-def delete(token: str) -> ResponseReturnValue:
-    if not store().datasets.delete(find_dataset(token).token, visitor()):
-        raise Refusal("Only the browser that stored this data can delete it.", status=403)
-    cache().forget(token)
-    return redirect(url_for("start.page"), 303)

@@ -32,7 +32,7 @@ from webapp.charts.residuals import residual_chart
 from webapp.charts.slider import rate_slider
 from webapp.charts.steps import baseline_charts
 from webapp.messages import Refusal, Remedy
-from webapp.tables import DELIMITERS
+from webapp.tables import DELIMITERS, write_number
 
 Content = dict[str, Any]
 LABELS = {
@@ -174,6 +174,7 @@ def _guess(analysis: Analysis) -> Content:
     guess = view.guess or first_guess(analysis)
     return {
         "guess": guess,
+        "typed_guess": [write_number(plain(v), analysis.table.reading.decimal) for v in guess],
         "rss": guess_rss(analysis, guess),
         "tried": [(as_equation(line), guess_rss(analysis, line)) for line in view.tried],
         "start": ",".join(map(plain, guess[not analysis.formula.intercept :])),
