@@ -1,7 +1,7 @@
 """A table and a formula become a least-squares problem, with a record of the rows left out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from propcache import cached_property
 
 from webapp.analysis.columns import find_column
 from webapp.analysis.encoding import Category, Encoding, Inputs
-from webapp.analysis.formula import Factor, Formula
+from webapp.analysis.formula import Factor, Formula, quoted
 from webapp.analysis.prose import listed, number, row_list
 from webapp.analysis.spec import HUGE, Model
 from webapp.analysis.transforms import TRANSFORMS, Vector, transformed
@@ -20,6 +20,7 @@ from webapp.tables import Column, Table
 
 Rows = NDArray[np.intp]  # indexes into the table, so a row's number less one
 MOST_ROWS_TO_OFFER = 100
+MOST_LONE_ROWS = 0.5  # the share of rows that may be alone in their level
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,9 @@ def build_design(table: Table, formula: Formula, model: Model, limits: Limits) -
     inputs = {column.name: column.values[chosen] for column in columns}
     if model.move:
         inputs |= _moved(inputs, rows, table, formula, model)
+    for factor in formula.factors:
+        if factor.function != "factor" and factor.is_category(table):
+            _check_levels_repeat(table, factor, rows, formula)
     categories = {
         factor: _category(table.columns[factor.column], rows, model, limits)
         for factor in formula.factors
@@ -178,6 +182,34 @@ def _moved(inputs: Inputs, rows: Rows, table: Table, formula: Formula, model: Mo
         if place < len(rows) and rows[place] == row - 1:
             across[place], up[place] = new_x, new_y
     return {x: across, formula.response.column: up}
+
+
+def _check_levels_repeat(table: Table, factor: Factor, rows: Rows, formula: Formula) -> None:
+    """A level of its own fits a row exactly, so names or unread values would give R² near 1."""
+    column = table.columns[factor.column]
+    counts = np.bincount(column.codes[rows])
+    if np.count_nonzero(counts == 1) <= MOST_LONE_ROWS * len(rows):
+        return
+    marked = tuple(
+        tuple(one._replace(function="factor") if one == factor else one for one in term)
+        for term in formula.terms
+    )
+    remedies = [Remedy("Choose for me", dict.fromkeys(("x", "formula")))]
+    example = column.levels[column.codes[rows[0]]]
+    if any(map(str.isdigit, example)):
+        remedies += [
+            Remedy(f"Read it as {kind}s", {f"kind.{column.name}": kind})
+            for kind in ("number", "date")
+        ]
+    remedies.append(Remedy("Fit every level", replace(formula, terms=marked).query(table)))
+    raise Refusal(
+        f"{column.name} holds text, such as “{example[:40]}”, with "
+        f"{counted(int(np.count_nonzero(counts)), 'level')} in {counted(len(rows), 'row')}. "
+        "Nearly every row would get a term of its own, so the fit would look perfect and "
+        f"mean nothing. Choose another column, or write factor({quoted(column.name)}).",
+        field="x",
+        remedies=remedies,
+    )
 
 
 def _category(column: Column, rows: Rows, model: Model, limits: Limits) -> Category:

@@ -35,6 +35,9 @@ def overruled(stored: Reading, wanted: Reading) -> Reading:
         for name, value in msgspec.structs.asdict(wanted).items()
         if value not in (None, (), getattr(stored, name))
     }
-    if changes.keys() & {"sheet", "delimiter", "header"}:
-        return wanted
+    if changes.keys() & {"encoding", "sheet", "table", "delimiter", "header"}:
+        # The bytes are the same text as before, and a table is one of its sheet's.
+        return msgspec.structs.replace(
+            wanted, encoding=wanted.encoding or stored.encoding, sheet=wanted.sheet or stored.sheet
+        )
     return msgspec.structs.replace(stored, **changes)

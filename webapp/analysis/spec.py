@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from webapp.analysis.address import Address
 from webapp.messages import Refusal, Remedy
 from webapp.settings import Limits
-from webapp.tables import Reading
+from webapp.tables import Reading, ToldKind
 
 HUGE = 1e152  # its square is still a number
 Finite = Annotated[float, Meta(ge=-HUGE, le=HUGE)]
@@ -123,11 +123,13 @@ EXPECTED = {
     "tried": "up to eight lines, each such as 1,2",
     "also": "up to four runs, each such as momentum or gd,0.5",
     "header": "the number of the row with the column names, or 0 for none",
+    "table": "a whole number, 1 or more",
+    "kind": "number, date or category",
     "page": "a whole number, 1 or more",
     "column": "a whole number, 1 or more",
 }
-REPEATED = {"x", "missing"}
-FAMILIES = {"reference", "at"}
+REPEATED = {"x", "missing", "keep"}
+FAMILIES = {"reference", "at", "kind"}
 NUMBERS = {"degree", "lambda", "level", "rate", "iterations", "batch", "seed", "page", "column"}
 NUMBER_LISTS = {"exclude", "start", "guess"}  # a form may send these in pieces
 REPEATED_LISTS = {"move", "tried"}
@@ -223,6 +225,9 @@ def _choices(kind: Any) -> str:
 
 
 def _refusal(name: str, expected: str, address: Address) -> Refusal:
+    if name == "kind":
+        kinds = address.under(name)
+        name += "." + next(column for column in kinds if kinds[column] not in get_args(ToldKind))
     return Refusal(
         f"“{name}” must be {expected}; it is “{','.join(address.all(name))[:60]}”.",
         field=name,

@@ -5,7 +5,7 @@ from webapp.tables.cells.typed import read_number, write_number
 from webapp.tables.editing import CellError, Cells, Edited, edit, editable_cells
 from webapp.tables.errors import TableError, TableTooLarge, UnreadableValue
 from webapp.tables.read import read_table
-from webapp.tables.reading import DELIMITERS, Reading
+from webapp.tables.reading import DELIMITERS, Reading, ToldKind
 from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
 from webapp.tables.table import Table
 
@@ -19,6 +19,7 @@ __all__ = [
     "Table",
     "TableError",
     "TableTooLarge",
+    "ToldKind",
     "UnreadableValue",
     "edit",
     "editable_cells",
