@@ -10,15 +10,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from benchmarks.exact import digits, exact_fit, hard_problems, polynomial
 from webapp.messages import Refusal
 from webapp.regression import Levels, Matrix, Problem, Term, fit, influence, least_squares, work
-from webapp.regression.auto import solve
+from webapp.regression.least_squares.solve import solve
 
 HARD = hard_problems()
 
 
-@pytest.mark.parametrize("way", ["fast", "careful"])
-def test_both_ways_match_statsmodels(model, way):
-    got, want = solve(model.problem, try_fast=way == "fast"), model.statsmodels()
-    assert got.way == way
+@pytest.mark.parametrize("algorithm", ["cholesky", "extended_cholesky"])
+def test_both_precisions_match_statsmodels(model, algorithm):
+    got, want = solve(model.problem, try_float64=algorithm == "cholesky"), model.statsmodels()
+    assert got.algorithm == algorithm
     assert_allclose(got.coefficients, want.params, rtol=1e-9)
     assert_allclose(got.std_errors, want.bse, rtol=1e-10)
     assert_allclose(got.residuals, want.resid, atol=1e-10)
@@ -78,13 +78,13 @@ def test_a_power_out_of_range_is_refused():
         least_squares(polynomial(np.arange(9) * 1e150, np.arange(9), 3))
 
 
-@pytest.mark.parametrize("try_fast", [True, False])
-def test_exact_fits_are_clean(try_fast):
+@pytest.mark.parametrize("try_float64", [True, False])
+def test_exact_fits_are_clean(try_float64):
     x = np.arange(1, 8) / 10
-    got = solve(polynomial(x, 3 * x, 2), try_fast=try_fast)
+    got = solve(polynomial(x, 3 * x, 2), try_float64=try_float64)
     assert_allclose(got.coefficients, [0, 3, 0], rtol=1e-14, atol=0)
     assert (got.rss, got.r2) == (0, 1)
-    flat = solve(polynomial(x, np.full(7, 0.1), 1), try_fast=try_fast)
+    flat = solve(polynomial(x, np.full(7, 0.1), 1), try_float64=try_float64)
     assert_array_equal(flat.coefficients, [0.1, 0])
     assert np.isnan(flat.r2)
 

@@ -8,8 +8,8 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from benchmarks.exact import polynomial
 from webapp.regression import fit, huber, least_squares, penalised, penalty_path
-from webapp.regression.active import ActiveSystem
 from webapp.regression.folds import fold_rows
+from webapp.regression.penalised.active_set import ActiveSystem
 from webapp.regression.quadratic import Quadratic
 
 SHARES = {"ridge": 0, "lasso": 1, "elastic": 0.5}

@@ -4,8 +4,7 @@ Shapes use n for rows, p for the columns of X, and k for coefficients, which put
 first if there is one. Whatever is undefined is NaN. docs/methods.md describes the methods.
 """
 
-from .auto import fit, least_squares
-from .descent import Contours, Descent, DescentOptions, Update, descend
+from .cross_validation import Validation, cross_validate
 from .diagnostics import (
     Check,
     Influence,
@@ -17,18 +16,6 @@ from .diagnostics import (
     reset,
     vif,
 )
-from .direct import (
-    ClosedWorking,
-    DirectRun,
-    DirectSolver,
-    NormalWorking,
-    QRWorking,
-    SVDWorking,
-    correct_digits,
-    solve_direct,
-)
-from .fits import Fit
-from .huber import HuberFit, huber
 from .inference import (
     CoefficientTable,
     Errors,
@@ -42,12 +29,25 @@ from .inference import (
     standard_errors,
     standardising_factors,
 )
+from .iterative.descent import Contours, Descent, DescentOptions, Update, descend
+from .iterative.optimisers import Method
+from .least_squares.direct import (
+    ClosedWorking,
+    DirectRun,
+    DirectSolver,
+    NormalWorking,
+    QRWorking,
+    SVDWorking,
+    correct_digits,
+    solve_direct,
+)
+from .least_squares.fits import Fit
+from .least_squares.solve import fit, least_squares
 from .matrix import Levels, Matrix, Problem, Term
 from .model import LinearModel
-from .penalised import PenalisedFit, Penalty, PenaltyPath, penalised, penalty_path
-from .steppers import Method
+from .penalised.fits import PenalisedFit, Penalty, PenaltyPath, penalised, penalty_path
+from .robust.huber import HuberFit, huber
 from .summary import Summary
-from .validation import Validation, cross_validate
 from .work import Job, work
 
 __all__ = [

@@ -16,13 +16,13 @@ def unit_scale(size: Floats | float) -> Floats:
 
 
 def norms(columns: Floats) -> Floats:
-    """The length of each column, even where its squares would overflow or underflow."""
+    """The Euclidean norm of each column, even where its squares would overflow or underflow."""
     scale = unit_scale(np.abs(columns).max(axis=0, initial=0.0))
     scaled = columns * scale
     return np.sqrt(np.einsum("i...,i...->...", scaled, scaled)) / scale  # type: ignore[no-any-return]
 
 
-def length(vector: Floats) -> float:
+def norm(vector: Floats) -> float:
     return float(norms(vector))
 
 
@@ -50,6 +50,6 @@ def spectral_norm(matrix: Floats) -> float:
         return float(np.linalg.norm(matrix, 2))
     vector: Floats = np.random.default_rng(0).standard_normal(matrix.shape[1:])
     for _ in range(40):
-        image = matrix @ (vector / length(vector))
-        vector = (image / length(image)) @ matrix
-    return length(vector)
+        image = matrix @ (vector / norm(vector))
+        vector = (image / norm(image)) @ matrix
+    return norm(vector)

@@ -11,18 +11,18 @@ from scipy.special import chdtrc, ndtr
 
 from webapp.messages import Refusal
 
-from .arrays import Floats, length, norms, ratio
-from .auto import solve
-from .fits import Fit, TallFit
+from .arrays import Floats, norm, norms, ratio
 from .inference import f_tail
-from .orthonormal import coordinates, leverages, unexplained
+from .least_squares.fits import Fit, TallFit
+from .least_squares.projection import coordinates, leverages, residualise
+from .least_squares.solve import solve
 
 SHAPIRO_ROWS = 5_000
 
 
 @dataclass(frozen=True)
 class Check:
-    """A test. What `effect` measures does not grow with the rows, as the evidence does."""
+    """A hypothesis test, with an effect size, which unlike the statistic does not grow with n."""
 
     statistic: float = np.nan
     p: float = np.nan
@@ -53,12 +53,12 @@ def influence(fit: Fit) -> Influence:
         unknown = np.full(fit.problem.rows, np.nan)
         return Influence(unknown, unknown, unknown, unknown, None)
     leverage, scaled = leverages(fit), _scaled_residuals(fit)
-    room = np.where(leverage < 1, 1 - leverage, np.nan)
-    standardised = (np.nan if scaled is None else scaled) / np.sqrt(room)
+    complement = np.where(leverage < 1, 1 - leverage, np.nan)
+    standardised = (np.nan if scaled is None else scaled) / np.sqrt(complement)
     squares = standardised**2
     left = fit.df_resid - squares
     studentised = standardised * np.sqrt((fit.df_resid - 1) / np.where(left > 1e-12, left, np.nan))
-    distance = squares * leverage / (room * fit.rank)
+    distance = squares * leverage / (complement * fit.rank)
     ranking = np.where(leverage == 1, np.inf, np.nan_to_num(distance, nan=-1.0))
     most = int(ranking.argmax()) if fit.df_resid and ranking.max() >= 0 else None
     return Influence(leverage, standardised, studentised, distance, most)
@@ -70,10 +70,11 @@ def durbin_watson(fit: Fit) -> Check:
         return Check()
     n, df, steps = len(scaled), fit.df_resid, np.diff(scaled)
     statistic = float(steps @ steps) / df
-    # The statistic's mean and variance for predictors that change slowly from row to row.
+    # A normal approximation to Durbin and Watson's upper bound d_U, whose distribution is the
+    # statistic's own when the predictors change slowly from row to row.
     eigenvalues = 2 - 2 * np.cos(np.pi * np.arange(fit.rank, n) / n)
     spread = np.sqrt(2 * eigenvalues.var() / (df + 2))
-    # Other predictors put the mean anywhere between that and 2, so take the cautious end.
+    # Other predictors put the mean between d_U's and about 2, so take the conservative end.
     distance = max(2 - statistic, statistic - eigenvalues.mean(), 0.0)
     return Check(statistic, 2 * float(ndtr(-ratio(distance, spread))), 1 - statistic / 2)
 
@@ -87,13 +88,13 @@ def breusch_pagan(fit: Fit) -> Check:
     if squares.std() < 1e-10:
         return Check()
     if problem.intercept and problem.weights is None:
-        rank, share = (
-            fit.rank,
-            (length(coordinates(fit, squares[:, None])[:, 0]) / length(squares)) ** 2,
-        )
+        explained = norm(coordinates(fit, squares[:, None])[:, 0])
+        rank, share = fit.rank, (explained / norm(squares)) ** 2
     else:
         try:
-            other = solve(replace(problem, y=squares, weights=None, intercept=True), try_fast=True)
+            other = solve(
+                replace(problem, y=squares, weights=None, intercept=True), try_float64=True
+            )
         except Refusal:  # a lone constant column cannot explain a changing variance
             return Check()
         rank, share = other.rank, max(other.r2, 0.0)
@@ -123,16 +124,16 @@ def reset(fit: Fit) -> Check:
         return Check()
     # With an intercept, powers of the centred values span the same space and lose no digits.
     fitted = fit.fitted - fit.fitted.mean() * problem.intercept
-    if length(problem.weighted(fitted)) <= 1e-9 * fit.total_norm:
+    if norm(problem.weighted(fitted)) <= 1e-9 * fit.total_norm:
         return Check()
     fitted = fitted / np.abs(fitted).max()
     square = fitted * fitted
     powers = np.array([square, square * fitted]).T
     added: list[Floats] = []
-    for new, power in zip(problem.weighted(unexplained(fit, powers)).T, powers.T, strict=True):
-        for earlier in added:
+    for new, power in zip(problem.weighted(residualise(fit, powers)).T, powers.T, strict=True):
+        for earlier in added:  # Gram-Schmidt
             new = new - (new @ earlier) * earlier
-        if (size := length(new)) > 1e-7 * length(problem.weighted(power)):
+        if (size := norm(new)) > 1e-7 * norm(problem.weighted(power)):
             added.append(new / size)
     df = fit.df_resid - len(added)
     if not added or df < 1:
@@ -148,10 +149,9 @@ def vif(fit: Fit) -> Floats:
     """(p,): each column's variance inflation; uncentred if there is no intercept."""
     if not isinstance(fit, TallFit):
         return np.full(fit.problem.X.shape[1], np.nan)
-    roots = norms(fit.inverse_factor[fit.problem.intercept :].T) * norms(
-        fit.summary.centred[:, :-1]
-    )
-    return np.where(np.isnan(fit.coefficients[fit.problem.intercept :]), np.nan, roots * roots)
+    first = fit.problem.intercept
+    roots = norms(fit.inverse_factor[first:].T) * norms(fit.summary.centred[:, :-1])
+    return np.where(np.isnan(fit.coefficients[first:]), np.nan, roots * roots)
 
 
 def _scaled_residuals(fit: Fit) -> Floats | None:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from .arrays import EPSILON, Floats, Ints, norms, or_one
-from .basis import choose_basis
-from .factorisation import scaled_weights
-from .fast import gram_matrix
+from .least_squares.basis import choose_basis
+from .least_squares.cholesky import gram_matrix
+from .least_squares.factorisation import scaled_weights
 from .matrix import Problem
 from .summary import Summary, summarise_rows
 
@@ -30,8 +30,8 @@ def fold_average(sums: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return mean, norms(deviations) / max(len(weights) - 1, 1) ** 0.5
 
 
-def rough_summary(problem: Problem) -> Summary:
-    """A summary with an intercept, in ordinary floats, of rows whose rank may be anything."""
+def summarise(problem: Problem) -> Summary:
+    """A summary with an intercept, by pivoted Cholesky in float64, which allows any rank."""
     problem = replace(problem, intercept=True)
     if problem.rows <= problem.parameters:
         return summarise_rows(problem)
@@ -44,11 +44,11 @@ def rough_summary(problem: Problem) -> Summary:
     centred = (gram - np.outer(factor[0], factor[0]))[1:, 1:] / lengths / lengths[:, None]
     triangle, pivots, rank, _ = dpstrf(centred, tol=4 * EPSILON)
     factor[1 : rank + 1, pivots] = np.triu(triangle[:rank]) * lengths[pivots - 1]
-    return Summary(basis.unmixed(factor[: rank + 1]) / weight_scale, True, problem.total_weight)
+    return Summary(basis.to_original(factor[: rank + 1]) / weight_scale, True, problem.total_weight)
 
 
 def pooled(parts: Sequence[Summary]) -> Summary:
-    """The summary of all the parts' rows: their own scatter, and that of their means."""
+    """The summary of all the parts' rows: scatter within the parts plus scatter between them."""
     weights = np.array([part.total_weight for part in parts])
     offsets = np.array([part.means for part in parts]) - parts[0].means
     offset = np.average(offsets, axis=0, weights=weights)

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from .arrays import Floats, length, norms, or_one, ratio
-from .fits import Fit, TallFit
+from .arrays import Floats, norm, norms, or_one, ratio
+from .least_squares.fits import Fit, TallFit
+from .least_squares.projection import leverages, transformed_gram, unit_variances, whitening
 from .matrix import Matrix
 from .model import LinearModel
-from .orthonormal import leverages, rotation, turned_gram, unit_variances
 
 Errors = Literal["classic", "hc0", "hc1", "hc2", "hc3"]
 
@@ -74,7 +74,7 @@ def standard_errors(fit: Fit, se: Errors = "classic") -> Floats:
         return fit.std_errors
     lengths = norms(fit.inverse_factor.T)
     directions = fit.inverse_factor / or_one(lengths)[:, None]
-    shares = np.einsum("ij,ij->i", directions @ _sandwich_filling(fit, se), directions)
+    shares = np.einsum("ij,ij->i", directions @ _sandwich_meat(fit, se), directions)
     return fit.std_errors * np.sqrt(np.maximum(shares, 0.0))  # type: ignore[no-any-return]
 
 
@@ -86,7 +86,7 @@ def model_statistics(model: LinearModel) -> ModelStatistics:
     df_model, df_resid = model.rank - problem.intercept, model.df_resid
     r2, f, deviance = model.r2, np.nan, np.nan
     if isinstance(model, TallFit):
-        explained = length(model.effects[problem.intercept : -1])
+        explained = norm(model.effects[problem.intercept : -1])
         r2 = r2 if r2 > 0.5 else ratio(explained, model.total_norm) ** 2  # neither form cancels
         f = ratio(ratio(explained, model.sigma) ** 2, df_model)
         if model.sigma > 0:
@@ -146,14 +146,17 @@ def _critical_t(fit: Fit, level: float) -> float:
     return -float(stdtrit(fit.df_resid, (1 - level) / 2))
 
 
-def _sandwich_filling(fit: TallFit, se: Errors) -> Floats:
-    """The covariance of Qᵀy over σ², which is the identity under the classic assumptions."""
+def _sandwich_meat(fit: TallFit, se: Errors) -> Floats:
+    """The middle of the sandwich estimator, cov(Qᵀy)/σ²: the identity for constant variance."""
     squares = (fit.problem.weighted(fit.residuals) / fit.sigma) ** 2
     if se == "hc1":
         squares *= fit.problem.rows / fit.df_resid
     elif se != "hc0":
         # A row of leverage 1 has no residual, and so nothing to say about the variance.
-        room = 1 - leverages(fit)
-        squares = np.where(room > 0, squares / or_one(room) ** (1 if se == "hc2" else 2), 0.0)
+        complement = 1 - leverages(fit)
+        squares = np.where(
+            complement > 0, squares / or_one(complement) ** (1 if se == "hc2" else 2), 0.0
+        )
     weights = squares if fit.problem.weights is None else squares * fit.problem.weights
-    return turned_gram(fit.factors.basis, replace(fit.problem, weights=weights), rotation(fit))
+    problem = replace(fit.problem, weights=weights)
+    return transformed_gram(fit.factors.basis, problem, whitening(fit))

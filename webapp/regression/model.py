@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from propcache import cached_property
 
-from .arrays import Floats, length, ratio
+from .arrays import Floats, norm, ratio
 from .matrix import Matrix, Problem
 
 
@@ -33,7 +33,7 @@ class LinearModel:
     @cached_property
     def residual_norm(self) -> float:
         """√rss, which stays in range when rss does not."""
-        return length(self.problem.weighted(self.residuals))
+        return norm(self.problem.weighted(self.residuals))
 
     @cached_property
     def total_norm(self) -> float:
@@ -41,7 +41,7 @@ class LinearModel:
         if self.problem.intercept:
             y = y - y[0]  # so that a constant y becomes exactly zero
             y = y - np.average(y, weights=self.problem.weights)
-        return length(self.problem.weighted(y))
+        return norm(self.problem.weighted(y))
 
     @property
     def rss(self) -> float:

@@ -25,7 +25,7 @@ class Quadratic:
         return self.A @ self.A.T if self.wide else self.A.T @ self.A
 
     @cached_property
-    def pull(self) -> Floats:
+    def moments(self) -> Floats:
         """Aᵀb: minus the gradient at zero."""
         return self.b @ self.A
 
@@ -33,10 +33,10 @@ class Quadratic:
         """AᵀA · vector."""
         return (self.A @ vector) @ self.A if self.wide else self.gram.dot(vector)
 
-    def pull_at(self, theta: Floats) -> Floats:
-        """Aᵀ(b − Aθ), for a θ that is mostly zeros."""
+    def correlations(self, theta: Floats) -> Floats:
+        """Aᵀ(b − Aθ): each column times the residuals, for a θ that is mostly zeros."""
         if not self.wide:
-            return self.pull - self.times(theta)
+            return self.moments - self.times(theta)
         used = np.flatnonzero(theta)
         return (self.b - self.A[:, used] @ theta[used]) @ self.A
 

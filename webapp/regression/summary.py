@@ -1,11 +1,11 @@
-"""All that a sum of squares needs to know about the rows."""
+"""The sufficient statistics of least squares: all that a sum of squares needs of the rows."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from propcache import cached_property
 
-from .arrays import Floats, length, norms
+from .arrays import Floats, norm, norms
 from .matrix import Problem
 
 
@@ -56,8 +56,8 @@ class Summary:
 
     def rss(self, coefficients: Floats) -> float:
         """The weighted residual sum of squares of any coefficients (k,); NaN counts as zero."""
-        norm = length(self.response - self.design @ np.nan_to_num(coefficients))
-        return norm * norm
+        size = norm(self.response - self.design @ np.nan_to_num(coefficients))
+        return size * size
 
 
 def summarise_rows(problem: Problem) -> Summary:

@@ -6,10 +6,10 @@ is at most about twenty seconds on two cores.
 
 from typing import Literal
 
-from .blocks import is_sparse
 from .folds import FOLDS
+from .least_squares.blocks import is_sparse
 from .matrix import Problem
-from .penalised import PATH_POINTS
+from .penalised.fits import PATH_POINTS
 
 Job = Literal[
     "fit",
@@ -36,15 +36,15 @@ def work(problem: Problem, job: Job = "fit") -> float:
     cube = small * small * k  # one factorisation of the summary
     if n < k:
         reading, fit = 10 * ELEMENT * n * k, 50 * cube + 30 * ELEMENT * n * k
-        careful, refit, folds = fit, fit, 0.0
+        extended, refit, folds = fit, fit, 0.0
     else:
         sparse = is_sparse(terms, k)
         reading = n * (6 * ELEMENT * terms**2 if sparse else k * (k + 4 * ELEMENT))
         refit = reading + 3 * cube
-        careful = 12 * reading + 30 * cube + 1500 * ELEMENT * k * k / 2
+        extended = 12 * reading + 30 * cube + 1500 * ELEMENT * k * k / 2
         folds = 3 * reading + FOLDS * 10 * cube
     costs: dict[Job, float] = {
-        "fit": careful,  # whether the fast way will be safe is not known beforehand
+        "fit": extended,  # whether float64 will do is not known beforehand
         "direct": 5 * cube,
         "svd": 30 * cube,
         "descent": 15 * cube,

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, length, norms
+from ..arrays import Floats, norm, norms
 from .landscape import Landscape
-from .steppers import Method, scaled_rows
+from .optimisers import Method, scaled_rows
 
-GENTLE = 0.25  # the share of the remaining way that a default step covers, at most
-LONG_VALLEY = 100  # the greatest curvature over the least
+GENTLE = 0.25  # a default step covers at most this share of the way, so that there is a curve
+ILL_CONDITIONED = 100  # the Hessian's condition number
 MOST_SCANNED = 2**24  # values: about as many as a default stochastic run sees
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
@@ -34,29 +34,29 @@ class Tuning:
 
 
 def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats) -> Tuning:
-    least, greatest = landscape.curvatures
+    least, greatest = landscape.eigenvalues
     if method == "cg":
         return Tuning()
     if method == "adam":  # its rate is a distance: how far one step may move a parameter
         squares = landscape.squares
-        rate = 0.1 * length(squares.A @ start - squares.b) / norms(squares.A).max()
+        rate = 0.1 * norm(squares.A @ start - squares.b) / norms(squares.A).max()
         return Tuning(float(rate) or 0.1)
     if method == "momentum":  # Polyak's values, with a margin from the edge of stability
         root = (1.1 * greatest / least) ** 0.5
-        swing = float(np.clip((root - 1) / (root + 1), 0.7, 0.9995))
-        rate = min((1 - swing) ** 2 / least, 0.95 * (1 + swing) ** 2 / greatest)
-        return Tuning(rate, rate, 2 * (1 + swing**2) / greatest, swing**2)
+        root_beta = float(np.clip((root - 1) / (root + 1), 0.7, 0.9995))
+        rate = min((1 - root_beta) ** 2 / least, 0.95 * (1 + root_beta) ** 2 / greatest)
+        return Tuning(rate, rate, 2 * (1 + root_beta**2) / greatest, root_beta**2)
     if batch is None:
         best = 2 / (least + greatest)
-        # No step overshoots, unless the valley is so long that it needs all the speed there is.
-        boldest = 1.0 if greatest < LONG_VALLEY * least else 1.9
+        # At 1/λmax no step overshoots. An ill-conditioned cost needs nearly the limit, 2/λmax.
+        boldest = 1.0 if greatest < ILL_CONDITIONED * least else 1.9
         return Tuning(min(GENTLE / least, best, boldest / greatest), best, 2 / greatest)
-    # A batch can be steeper than the whole, by as much as its typical row. And at the default
-    # rate even the longest row, such as one of a rare category, must not enlarge the error.
+    # A batch's curvature exceeds λmax by about a typical row's squared norm over the batch size.
+    # The longest row, such as one of a rare category, counts too, or it would enlarge the error.
     sizes = _squared_row_lengths(landscape)
     typical = np.average(sizes, weights=sizes / greatest + 1e-300)
-    steepest = greatest + float(max(typical, sizes.max() / 4)) / batch
-    return Tuning(min(GENTLE / least, 0.5 / steepest), 1 / steepest, 2 / steepest)
+    smoothness = greatest + float(max(typical, sizes.max() / 4)) / batch
+    return Tuning(min(GENTLE / least, 0.5 / smoothness), 1 / smoothness, 2 / smoothness)
 
 
 def _squared_row_lengths(landscape: Landscape) -> Floats:

@@ -19,11 +19,11 @@ from scipy.linalg import solve_triangular
 
 from webapp.messages import Refusal
 
-from .arrays import Flags, Floats, Ints, unit_scale
+from ..arrays import Flags, Floats, Ints, unit_scale
+from ..matrix import ArrayMatrix, Matrix, Problem, Term
 from .blocks import Block, is_sparse, row_slices
 from .centring import INTERCEPT, Hierarchy
-from .doubled import Doubled, exact_sum
-from .matrix import ArrayMatrix, Matrix, Problem, Term
+from .double_double import DoubleDouble, two_sum
 
 SAMPLED_ROWS = 256
 
@@ -37,7 +37,7 @@ class Variable(NamedTuple):
 
 
 Products = dict[int, Sequence[Variable]]
-Number = TypeVar("Number", Floats, Doubled)
+Number = TypeVar("Number", Floats, DoubleDouble)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ class Basis:
     scale: Floats
     units: Floats  # (k + 1,)
     offsets: Floats  # (k + 1,): shift · scale for each column
-    mixed: Ints  # the rows of T that differ from the identity's
-    mixing: Doubled  # (len(mixed), k + 1): those rows
+    transformed: Ints  # the rows of T that differ from the identity's
+    transform: DoubleDouble  # (len(transformed), k + 1): those rows
 
     @property
     def sparse(self) -> bool:
@@ -69,17 +69,17 @@ class Basis:
 
     def exact_blocks(
         self, X: Matrix, y: Floats, weights: Floats | None
-    ) -> Iterator[tuple[Block, Doubled]]:
+    ) -> Iterator[tuple[Block, DoubleDouble]]:
         """Each block with its values in double-double."""
         for rows in row_slices(X.shape[0], len(self.shift), len(self.units)):
-            values = Doubled.of(_values(X, y, rows, self.intercept, self.products))
-            known: dict[Hashable, list[Doubled]] = {}
+            values = DoubleDouble.of(_values(X, y, rows, self.intercept, self.products))
+            known: dict[Hashable, list[DoubleDouble]] = {}
             for index, variables in self.products.items():
                 if factors := _powers(X.terms[index], variables, rows, _exactly_centred, known):
                     values[:, index + self.intercept] = reduce(mul, factors)
-            values = (values - Doubled.of(self.shift)).scaled(self.scale)
+            values = (values - DoubleDouble.of(self.shift)).scaled(self.scale)
             if weights is not None:
-                weight = Doubled.of(np.maximum(weights[rows, None], 1e-290))
+                weight = DoubleDouble.of(np.maximum(weights[rows, None], 1e-290))
                 values = values * (weight * weight.inverse_root())
             block = self._block(X, rows, values.high)
             values.low[values.high == 0] = 0  # rows that are in none of a term's levels
@@ -89,26 +89,28 @@ class Basis:
         """Z · vector, for a vector (k + 1,) or several (k + 1, m)."""
         result = np.empty((X.shape[0], *vector.shape[1:]))
         for block in self.blocks(X, y):
-            result[block.rows] = block.spread() @ vector
+            result[block.rows] = block.expand() @ vector
         return result
 
-    def unmixed(self, factor: Floats) -> Floats:
+    def to_original(self, factor: Floats) -> Floats:
         """A factor (m, k + 1) of ZᵀZ as one of the Gram matrix of [1 X y]."""
-        if len(self.mixed) == 1 and self.mixed[0] == 0:  # only the first column was subtracted
-            result = factor - np.outer(factor[:, 0], self.mixing.high[0])
+        if (
+            len(self.transformed) == 1 and self.transformed[0] == 0
+        ):  # only the first column was subtracted
+            result = factor - np.outer(factor[:, 0], self.transform.high[0])
             result[:, 0] = factor[:, 0]
             return np.asarray(result / self.units)
         T = np.eye(len(self.units))
-        T[self.mixed] = self.mixing.high
+        T[self.transformed] = self.transform.high
         return solve_triangular(T, factor.T, trans="T", unit_diagonal=True).T / self.units
 
     def _block(self, X: Matrix, rows: slice, values: Floats) -> Block:
-        leveled = [index for index in self.products if X.terms[index].levels]
+        categorical = [index for index in self.products if X.terms[index].levels]
         places = None
         if len(self.shift) < len(self.units):
             firsts = np.r_[[0] * self.intercept, X.starts + self.intercept].astype(np.intp)
             places = np.tile(firsts, (len(values), 1))
-        for index in leveled:
+        for index in categorical:
             within = X.terms[index].places[rows]
             values[:, index + self.intercept] *= within >= 0
             if places is not None:
@@ -117,7 +119,7 @@ class Basis:
 
 
 def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
-    """Centres need not be means, so a sample of the rows will usually do."""
+    """Any centre near the mean avoids cancellation, so a sample of the rows will usually do."""
     X, y, intercept = problem.X, problem.y, problem.intercept
     step = problem.rows // SAMPLED_ROWS | 1 if sampled else 1
     indices = [] if isinstance(X, ArrayMatrix) else _product_terms(X)
@@ -130,13 +132,15 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
     shiftable = np.full(terms, intercept)
     shiftable[[0, *(index + intercept for index in indices if X.terms[index].levels)]] = False
     parts = [slice(0, problem.rows, step)] if sampled else row_slices(problem.rows, terms, terms)
-    shift, scale = _survey((_values(X, y, rows, intercept, products) for rows in parts), shiftable)
+    shift, scale = _centre_scale(
+        (_values(X, y, rows, intercept, products) for rows in parts), shiftable
+    )
     if intercept:
         scale[0] = 1.0
 
     offsets = shift * scale
     if not products:
-        first_row = Doubled.of(-offsets[None])
+        first_row = DoubleDouble.of(-offsets[None])
         first_row.high[0, 0] = 1.0
         return Basis(intercept, {}, shift, scale, scale, offsets, np.zeros(1, np.intp), first_row)
     units = _units(products, scale, intercept)
@@ -150,7 +154,9 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
             other = 0 if lower == INTERCEPT else lower + intercept
             multiples[other, slot] += multiple * Fraction(units[slot]) / Fraction(units[other])
     units, offsets = np.repeat(units, widths), np.repeat(offsets, widths)
-    return Basis(intercept, products, shift, scale, units, offsets, *_mixing(multiples, widths))
+    return Basis(
+        intercept, products, shift, scale, units, offsets, *_transform_rows(multiples, widths)
+    )
 
 
 def _product_terms(X: Matrix) -> list[int]:
@@ -161,7 +167,7 @@ def _product_terms(X: Matrix) -> list[int]:
     ]
 
 
-def _survey(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Floats, Floats]:
+def _centre_scale(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Floats, Floats]:
     """A centre (or zero) and a scale for each column. A constant column is its own centre."""
     part = next(parts)
     low, high, total, count = part.min(axis=0), part.max(axis=0), part.sum(axis=0), len(part)
@@ -174,7 +180,7 @@ def _survey(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Floats, Flo
 
 def _variables(term: Term, centrable: Sequence[bool], step: int) -> list[Variable]:
     surveys = (
-        _survey(iter([np.asarray(values[::step], dtype=float)]), centred)
+        _centre_scale(iter([np.asarray(values[::step], dtype=float)]), centred)
         for (values, _), centred in zip(term.powers, centrable, strict=True)
     )
     return [
@@ -198,7 +204,7 @@ def _values(
 ) -> Floats:
     """One value per row for the intercept, each term and y, before shifting and scaling."""
     count, terms = len(range(*rows.indices(X.shape[0]))), len(X.starts) + intercept
-    # Long rows are quickest copied as they lie; otherwise numpy wants long columns.
+    # Keep a wide C-ordered array in its order, which copies quickest. Otherwise use columns.
     by_row = isinstance(X, ArrayMatrix) and terms > 32 and X.array.flags.c_contiguous
     values = np.empty((count, terms), order="C" if by_row else "F")
     values[:, 0] = 1.0
@@ -223,7 +229,7 @@ def _powers(
     centred: Callable[[Floats, Variable], Number],
     known: dict[Hashable, list[Number]],
 ) -> list[Number]:
-    """The factors of a product. Each power is made from the one below, which terms share."""
+    """The factors of a product. Each power is the one below times x, cached in `known`."""
     factors = []
     for (values, _), variable in zip(term.powers, variables, strict=True):
         ladder = known.setdefault((id(values), variable.centre, variable.scale), [])
@@ -237,24 +243,26 @@ def _centred(values: Floats, variable: Variable) -> Floats:
     return (values - np.float64(variable.centre)) * variable.scale
 
 
-def _exactly_centred(values: Floats, variable: Variable) -> Doubled:
-    return exact_sum(np.asarray(values, dtype=float), -variable.centre).scaled(variable.scale)
+def _exactly_centred(values: Floats, variable: Variable) -> DoubleDouble:
+    return two_sum(np.asarray(values, dtype=float), -variable.centre).scaled(variable.scale)
 
 
-def _mixing(multiples: dict[tuple[int, int], Fraction], widths: Ints) -> tuple[Ints, Doubled]:
-    """The rows of T from its entries by term. Terms that mix have the same levels."""
+def _transform_rows(
+    multiples: dict[tuple[int, int], Fraction], widths: Ints
+) -> tuple[Ints, DoubleDouble]:
+    """The rows of T from its entries by term. An entry joins terms with the same levels."""
     starts = np.cumsum(widths) - widths
     spans = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]
-    mixed = np.unique(np.concatenate([spans[0], *(spans[lower] for lower, _ in multiples)]))
-    rows = Doubled.of(np.zeros((len(mixed), widths.sum())))
-    rows.high[np.arange(len(mixed)), mixed] = 1.0
+    changed = np.unique(np.concatenate([spans[0], *(spans[lower] for lower, _ in multiples)]))
+    rows = DoubleDouble.of(np.zeros((len(changed), widths.sum())))
+    rows.high[np.arange(len(changed)), changed] = 1.0
     for (lower, upper), multiple in multiples.items():
         if abs(multiple) > 1e140:
             raise _out_of_range()
-        entries = np.searchsorted(mixed, spans[lower]), spans[upper]
+        entries = np.searchsorted(changed, spans[lower]), spans[upper]
         rows.high[entries] = float(multiple)
         rows.low[entries] = float(multiple - Fraction(float(multiple)))
-    return mixed, rows
+    return changed, rows
 
 
 def _out_of_range() -> Refusal:

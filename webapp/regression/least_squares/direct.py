@@ -14,9 +14,9 @@ from scipy.linalg import solve_triangular
 
 from webapp.messages import Refusal
 
-from .arrays import EPSILON, Floats, length, norms, thin_svd
+from ..arrays import EPSILON, Floats, norm, norms, thin_svd
+from ..matrix import Problem
 from .fits import Fit
-from .matrix import Problem
 
 DirectSolver = Literal["closed", "normal", "qr", "svd"]
 
@@ -95,9 +95,9 @@ def correct_digits(fit: Fit, estimates: Floats, optimum: Floats | None = None) -
     target = np.nan_to_num(fit.coefficients if optimum is None else optimum)
     with np.errstate(all="ignore"):
         miss = np.nan_to_num(estimates) - target
-        size = length(fit.summary.response) or 1.0
+        size = norm(fit.summary.response) or 1.0
         if optimum is None and fit.rank < len(target):
-            error = length(design @ miss) / size
+            error = norm(design @ miss) / size
         else:
             # A coefficient of zero has no digits, so it is judged by its share of y.
             shares = norms(design) / size

@@ -3,16 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from propcache import cached_property
 
-from .arrays import EPSILON, Floats, length, norms, or_one, ratio, spectral_norm
-from .factorisation import Factorisation
-from .matrix import Matrix, Problem
-from .model import LinearModel
-from .summary import Summary
+from ..arrays import EPSILON, Floats, norm, norms, or_one, ratio, spectral_norm
+from ..matrix import Matrix, Problem
+from ..model import LinearModel
+from ..summary import Summary
+from .factorisation import Algorithm, Factorisation
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +19,11 @@ class Fit(LinearModel, ABC):
     """Coefficients (k,) are NaN for dependent columns. Indices count the intercept."""
 
     rank: int
-    way: Literal["fast", "careful", "minimum_norm"]
+    algorithm: Algorithm
 
     @property
     def underdetermined(self) -> bool:
-        return self.way == "minimum_norm"
+        return self.algorithm == "minimum_norm"
 
     @property
     def df_resid(self) -> int:
@@ -33,6 +32,10 @@ class Fit(LinearModel, ABC):
     @property
     def sigma(self) -> float:
         return ratio(self.residual_norm, self.df_resid**0.5)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.problem.y - self.residuals
 
     @property
     @abstractmethod
@@ -63,33 +66,31 @@ class TallFit(Fit):
     @staticmethod
     def of(problem: Problem, factors: Factorisation) -> "TallFit":
         kept, units = factors.kept[:-1], factors.basis.units
-        scaled = 0.0 - factors.unmixed_directions[:-1, -1]
+        scaled = 0.0 - factors.original_inverse[:-1, -1]
         if factors.triangle[-1, -1] == 0:
-            # In an exact fit, a term that adds less than rounding does is no term at all.
-            sizes = norms(factors.basis.unmixed(factors.triangle) * units)
-            scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * length(factors.triangle[:, -1])] = 0
+            # In an exact fit, a coefficient whose contribution is below rounding error is zero.
+            sizes = norms(factors.basis.to_original(factors.triangle) * units)
+            scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * norm(factors.triangle[:, -1])] = 0
         coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
-        return TallFit(problem, coefficients, int(np.count_nonzero(kept)), factors.way, factors)
+        return TallFit(
+            problem, coefficients, int(np.count_nonzero(kept)), factors.algorithm, factors
+        )
 
     def predict(self, X: Matrix) -> Floats:
         basis = self.factors.basis
-        combination = np.append(-self.factors.directions[:-1, -1], 0.0)
+        combination = np.append(-self.factors.inverse[:-1, -1], 0.0)
         return basis.times(X, combination) / basis.scale[-1] + basis.shift[-1]  # type: ignore[no-any-return]
 
     @cached_property
     def residuals(self) -> Floats:
         if self.residual_norm == 0:
             return np.zeros(self.problem.rows)
-        basis, combination = self.factors.basis, self.factors.directions[:, -1]
+        basis, combination = self.factors.basis, self.factors.inverse[:, -1]
         return basis.times(self.problem.X, combination, self.problem.y) / basis.scale[-1]  # type: ignore[no-any-return]
 
     @cached_property
-    def fitted(self) -> Floats:
-        return self.problem.y - self.residuals
-
-    @cached_property
     def effects(self) -> Floats:
-        """(k + 1,): Qᵀy about the working origin, then √rss."""
+        """(k + 1,): Qᵀy for the centred y, as R's `effects`, then √rss."""
         factors = self.factors
         return factors.triangle[:, -1] / (factors.basis.scale[-1] * factors.weight_scale)  # type: ignore[no-any-return]
 
@@ -99,17 +100,17 @@ class TallFit(Fit):
 
     @cached_property
     def total_norm(self) -> float:
-        return length(self.effects[self.problem.intercept :])
+        return norm(self.effects[self.problem.intercept :])
 
     @cached_property
     def summary(self) -> Summary:
-        factor = self.factors.basis.unmixed(self.factors.triangle) / self.factors.weight_scale
+        factor = self.factors.basis.to_original(self.factors.triangle) / self.factors.weight_scale
         return Summary(factor, self.problem.intercept, self.problem.total_weight)
 
     @cached_property
     def std_errors(self) -> Floats:
         factors = self.factors
-        variances = np.square(factors.unmixed_directions[:-1]).dot(factors.kept)
+        variances = np.square(factors.original_inverse[:-1]).dot(factors.kept)
         errors = np.sqrt(variances) * (self.sigma * factors.weight_scale) * factors.basis.units[:-1]
         return np.where(factors.kept[:-1], errors, np.nan)
 
@@ -118,7 +119,7 @@ class TallFit(Fit):
         """(k, rank): a matrix S with SSᵀ = (XᵀWX)⁻¹, and zeros for dependent coefficients."""
         factors = self.factors
         scale = factors.basis.units[:-1, None] * factors.weight_scale
-        return factors.unmixed_directions[:-1, factors.kept] * scale
+        return factors.original_inverse[:-1, factors.kept] * scale
 
     @cached_property
     def dependencies(self) -> Mapping[int, tuple[int, ...]]:
@@ -128,7 +129,7 @@ class TallFit(Fit):
         # A column counts by how much it varies, and the intercept by its size.
         sizes = np.r_[[1.0] * self.problem.intercept, self.summary.spreads[:-1]]
         sizes *= self.factors.basis.units[:-1]
-        shares = np.abs(self.factors.unmixed_directions[:-1, dependent].T) * sizes
+        shares = np.abs(self.factors.original_inverse[:-1, dependent].T) * sizes
         return {
             int(j): tuple(np.flatnonzero(share[:j] > 1e-6 * share[j]).tolist())
             for j, share in zip(dependent, shares, strict=True)

@@ -1,26 +1,26 @@
-"""Anderson's mixing, which hastens an iteration x ← f(x) that closes in slowly."""
+"""Anderson acceleration, for a fixed-point iteration x ← f(x) that converges slowly."""
 
 from collections import deque
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
 
 DEPTH = 4
-MOST_SETBACKS = 5  # then plain steps take over, since mixing can circle a kink for ever
+MOST_RESTARTS = 5  # then plain steps take over, since it can cycle where f is not smooth
 
 
-class Mixer:
+class Anderson:
     def __init__(self) -> None:
         self._history: deque[tuple[Floats, Floats]] = deque(maxlen=DEPTH)
-        self._setbacks = 0
+        self._restarts = 0
 
-    def blend(self, result: Floats, change: Floats) -> Floats:
-        """Given f(x) and f(x) − x, the blend of recent results whose changes most nearly cancel."""
+    def extrapolate(self, result: Floats, change: Floats) -> Floats:
+        """Given f(x) and f(x) − x, the affine mix of recent results with the least change."""
         if self._history and change @ change > self._history[-1][1] @ self._history[-1][1]:
             self._history.clear()
-            self._setbacks += 1
-        if self._setbacks >= MOST_SETBACKS:
+            self._restarts += 1
+        if self._restarts >= MOST_RESTARTS:
             return result
         self._history.append((result, change))
         results, changes = zip(*self._history, strict=True)

@@ -9,13 +9,13 @@ from scipy.linalg import cho_solve
 from webapp.messages import Refusal
 
 from .arrays import Floats, Ints
-from .auto import solve
-from .fits import Fit, TallFit
 from .folds import fold_average, fold_rows
+from .least_squares.fits import Fit, TallFit
+from .least_squares.projection import transformed_gram, whitening
+from .least_squares.solve import solve
 from .matrix import Problem
-from .orthonormal import rotation, turned_gram
 
-TRACE_OF_RIDGE = 1e-11
+JITTER = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,34 +49,32 @@ def cross_validate(fit: Fit, sizes: Sequence[int] | None = None, seed: int = 0) 
         sums = np.array([_held_out(fit, part, ranks) for part in parts])
     else:
         whole = np.where(counts == p, 1.0, np.nan)
-        training, sums = (
-            fit.rss * whole,
-            np.outer([_refitted(problem, rows) for rows in folds], whole),
-        )
+        training = fit.rss * whole
+        sums = np.outer([_refitted(problem, rows) for rows in folds], whole)
     return Validation(training / problem.total_weight, *fold_average(sums, weights), len(folds))
 
 
 def _held_out(fit: TallFit, fold: Problem, ranks: Ints) -> list[float]:
     """A fold's RSS under each model, when that is fitted to all the other rows.
 
-    In the whole fit's orthonormal columns, the other rows' Gram matrix is the identity less the
-    fold's, and so well conditioned at any degree. It is singular only in directions that the
-    fold alone informs; there, a trace of ridge settles on predicting y's centre.
+    By downdating: in the basis Q, the other rows' Gram matrix is the identity less the fold's,
+    and so well conditioned at any degree. It is singular only in directions that the fold alone
+    informs; there, a tiny ridge (the jitter) makes the prediction y's centre.
     """
     factors = fit.factors
-    residual = factors.directions[:, -1] / factors.basis.scale[-1] * (fit.rss > 0)
-    gram = turned_gram(factors.basis, fold, np.column_stack([rotation(fit), residual]))
+    residual = factors.inverse[:, -1] / factors.basis.scale[-1] * (fit.rss > 0)
+    gram = transformed_gram(factors.basis, fold, np.column_stack([whitening(fit), residual]))
     others = np.eye(fit.rank) - gram[:-1, :-1]
-    trace = TRACE_OF_RIDGE
-    while (factor := _cholesky(others + trace * np.eye(fit.rank))) is None:
-        trace *= 100  # rounding in Q itself has exceeded it
+    jitter = JITTER
+    while (factor := _cholesky(others + jitter * np.eye(fit.rank))) is None:
+        jitter *= 100  # rounding in Q itself has exceeded it
     effects = fit.effects[factors.kept]
     sums = []
     for rank in ranks:
         # The model's residuals on all the rows, as a combination of Q and the fit's residuals.
         errors = np.r_[np.zeros(rank), effects[rank:], 1.0]
-        pull = gram[:rank] @ errors + trace * effects[:rank]
-        errors[:rank] = cho_solve((factor[:rank, :rank], True), pull)
+        moments = gram[:rank] @ errors + jitter * effects[:rank]
+        errors[:rank] = cho_solve((factor[:rank, :rank], True), moments)
         sums.append(max(float(errors @ gram @ errors), 0.0))
     return sums
 
@@ -91,7 +89,7 @@ def _cholesky(matrix: Floats) -> Floats | None:
 def _refitted(problem: Problem, rows: Ints) -> float:
     fold, others = problem.take(rows), problem.take(np.delete(np.arange(problem.rows), rows))
     try:
-        errors = fold.weighted(fold.y - solve(others, try_fast=True).predict(fold.X))
+        errors = fold.weighted(fold.y - solve(others, try_float64=True).predict(fold.X))
     except Refusal:  # nothing varies in the other rows
         return np.nan
     return float(errors @ errors)

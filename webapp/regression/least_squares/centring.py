@@ -1,7 +1,7 @@
 """Which variables inside a product can be centred, and what that does to the coefficients.
 
-(x − c)² may stand in for x² only if x and the intercept come before it. Then every leading set
-of columns spans what it did, so the fit, its rank and its ANOVA are all unchanged.
+By marginality, (x − c)² may replace x² only if x and the intercept come before it. Then every
+leading set of columns spans what it did, so the fit, its rank and its ANOVA are all unchanged.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .matrix import Term
+from ..matrix import Term
 
 INTERCEPT = -1
 
@@ -42,7 +42,7 @@ class Hierarchy:
         return chosen
 
     def expansion(self, index: int, centres: Sequence[float]) -> Iterator[tuple[int, Fraction]]:
-        """The earlier terms in the centred term multiplied out, with their exact multiples."""
+        """The binomial expansion of a centred term: earlier terms, and their exact multiples."""
         term = self._terms[index]
         for powers in _lower_powers(term, [centre != 0 for centre in centres]):
             factors = (

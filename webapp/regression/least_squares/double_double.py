@@ -10,59 +10,60 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, unit_scale
+from ..arrays import Floats, unit_scale
 
 
 @dataclass(frozen=True, slots=True)
-class Doubled:
+class DoubleDouble:
     """The unevaluated sum high + low, where high is the nearest float."""
 
     high: Floats
     low: Floats
 
     @staticmethod
-    def of(values: Floats) -> "Doubled":
-        return Doubled(values, np.zeros_like(values))
+    def of(values: Floats) -> "DoubleDouble":
+        return DoubleDouble(values, np.zeros_like(values))
 
     @property
-    def T(self) -> "Doubled":
-        return Doubled(self.high.T, self.low.T)
+    def T(self) -> "DoubleDouble":
+        return DoubleDouble(self.high.T, self.low.T)
 
-    def __getitem__(self, index: Any) -> "Doubled":
-        return Doubled(self.high[index], self.low[index])
+    def __getitem__(self, index: Any) -> "DoubleDouble":
+        return DoubleDouble(self.high[index], self.low[index])
 
-    def __setitem__(self, index: Any, value: "Doubled") -> None:
+    def __setitem__(self, index: Any, value: "DoubleDouble") -> None:
         self.high[index], self.low[index] = value.high, value.low
 
-    def scaled(self, power_of_two: Floats | float) -> "Doubled":
-        return Doubled(self.high * power_of_two, self.low * power_of_two)
+    def scaled(self, power_of_two: Floats | float) -> "DoubleDouble":
+        return DoubleDouble(self.high * power_of_two, self.low * power_of_two)
 
-    def __add__(self, other: "Doubled") -> "Doubled":
-        total = exact_sum(self.high, other.high)
-        return _renormalised(total.high, total.low + (self.low + other.low))
+    def __add__(self, other: "DoubleDouble") -> "DoubleDouble":
+        total = two_sum(self.high, other.high)
+        return _fast_two_sum(total.high, total.low + (self.low + other.low))
 
-    def __sub__(self, other: "Doubled") -> "Doubled":
+    def __sub__(self, other: "DoubleDouble") -> "DoubleDouble":
         return self + other.scaled(-1.0)
 
-    def __mul__(self, other: "Doubled") -> "Doubled":
+    def __mul__(self, other: "DoubleDouble") -> "DoubleDouble":
+        """Dekker's product, since numpy has no fused multiply-add."""
         product = self.high * other.high
-        (a, b), (c, d) = _halves(self.high), _halves(other.high)
+        (a, b), (c, d) = _split(self.high), _split(other.high)
         error = ((a * c - product) + a * d + b * c) + b * d
-        return _renormalised(product, error + (self.high * other.low + self.low * other.high))
+        return _fast_two_sum(product, error + (self.high * other.low + self.low * other.high))
 
-    def inverse_root(self) -> "Doubled":
+    def inverse_root(self) -> "DoubleDouble":
         """1/√self, by one step of Newton's method from the ordinary answer."""
-        guess = Doubled(1 / np.sqrt(self.high), 0 * self.low)
+        guess = DoubleDouble(1 / np.sqrt(self.high), 0 * self.low)
         nearly_one = self * guess * guess
-        return _renormalised(guess.high, guess.high * ((1 - nearly_one.high) - nearly_one.low) / 2)
+        return _fast_two_sum(guess.high, guess.high * ((1 - nearly_one.high) - nearly_one.low) / 2)
 
-    def __matmul__(self, other: "Doubled") -> "Doubled":
+    def __matmul__(self, other: "DoubleDouble") -> "DoubleDouble":
         (a1, a2, a3), (_, _, a_rest) = _slices(self.T)
         (b1, b2, b3), (after_b1, after_b2, b_rest) = _slices(other)
         small = a1.T @ b_rest + a2.T @ after_b2 + a3.T @ after_b1 + a_rest.T @ other.high
         return _total(a1.T @ b1, a1.T @ b2 + a2.T @ b1, a1.T @ b3 + a2.T @ b2 + a3.T @ b1, small)
 
-    def gram(self, cross: Callable[[Floats, Floats], Floats]) -> "Doubled":
+    def gram(self, cross: Callable[[Floats, Floats], Floats]) -> "DoubleDouble":
         """selfᵀ·self at half the cost of `@`, where cross(a, b) is aᵀb in ordinary floats."""
         (a1, a2, a3), (_, after_a2, rest) = _slices(self)
         second, third = cross(a1, a2), cross(a1, a3)
@@ -72,26 +73,26 @@ class Doubled:
         )
 
 
-def exact_sum(a: Floats, b: Floats | float) -> Doubled:
-    """a + b with its rounding error (Knuth)."""
+def two_sum(a: Floats, b: Floats | float) -> DoubleDouble:
+    """Knuth's TwoSum: a + b with its rounding error."""
     total = a + b
     part = total - a
-    return Doubled(total, (a - (total - part)) + (b - part))
+    return DoubleDouble(total, (a - (total - part)) + (b - part))
 
 
-def _renormalised(large: Floats, small: Floats) -> Doubled:
+def _fast_two_sum(large: Floats, small: Floats) -> DoubleDouble:
     total = large + small
-    return Doubled(total, small - (total - large))
+    return DoubleDouble(total, small - (total - large))
 
 
-def _halves(values: Floats) -> tuple[Floats, Floats]:
-    """Two parts of 26 bits each, whose products are exact (Dekker)."""
+def _split(values: Floats) -> tuple[Floats, Floats]:
+    """Veltkamp's splitting: two parts of 26 bits each, whose products are exact."""
     stretched = values * (2.0**27 + 1)
     high = stretched - (stretched - values)
     return high, values - high
 
 
-def _slices(columns: Doubled) -> tuple[list[Floats], list[Floats]]:
+def _slices(columns: DoubleDouble) -> tuple[list[Floats], list[Floats]]:
     """Three slices of each column, largest first, and what remains after each."""
     bits = (52 - len(columns.high).bit_length()) // 2  # sums of products then fit in 53 bits
     rounder = 1.5 * 2.0**52 / unit_scale(np.abs(columns.high).max(axis=0))
@@ -109,7 +110,7 @@ def _slices(columns: Doubled) -> tuple[list[Floats], list[Floats]]:
     return slices, remainders
 
 
-def _total(first: Floats, second: Floats, third: Floats, small: Floats) -> Doubled:
-    upper = exact_sum(first, second)
-    lower = exact_sum(upper.high, third)
-    return exact_sum(lower.high, upper.low + lower.low + small)
+def _total(first: Floats, second: Floats, third: Floats, small: Floats) -> DoubleDouble:
+    upper = two_sum(first, second)
+    lower = two_sum(upper.high, third)
+    return two_sum(lower.high, upper.low + lower.low + small)

@@ -9,17 +9,18 @@ from typing import Literal
 import numpy as np
 from propcache import cached_property
 
-from .arrays import EPSILON, Floats, or_one
-from .fits import Fit
-from .folds import fold_average, fold_rows, pooled, rough_summary
-from .model import LinearModel
-from .quadratic import Quadratic
-from .shrinkage import ridge_path, sparse_path
-from .summary import Summary
+from ..arrays import EPSILON, Floats, or_one
+from ..folds import fold_average, fold_rows, pooled, summarise
+from ..least_squares.fits import Fit
+from ..model import LinearModel
+from ..quadratic import Quadratic
+from ..summary import Summary
+from .active_set import elastic_net_path
+from .ridge import ridge_path
 
 Penalty = Literal["ridge", "lasso", "elastic"]
 
-LASSO_SHARE: dict[Penalty, float] = {"ridge": 0.0, "lasso": 1.0, "elastic": 0.5}
+L1_RATIO: dict[Penalty, float] = {"ridge": 0.0, "lasso": 1.0, "elastic": 0.5}
 PATH_POINTS = 60
 
 
@@ -46,7 +47,7 @@ class PenaltyPath:
 
 @dataclass(frozen=True, eq=False)
 class Standardised:
-    """A summary that has the columns' means, as the problem that the penalty sees."""
+    """The problem on standardised predictors, from a summary that has the columns' means."""
 
     summary: Summary
     intercept: bool
@@ -54,7 +55,7 @@ class Standardised:
     @staticmethod
     def of(fit: Fit) -> "Standardised":
         problem = fit.problem
-        summary = fit.summary if problem.intercept else rough_summary(problem)
+        summary = fit.summary if problem.intercept else summarise(problem)
         return Standardised(summary, problem.intercept)
 
     @cached_property
@@ -69,16 +70,16 @@ class Standardised:
         A = np.asfortranarray(rows[:, :-1] * ((self.scales > 0) / or_one(self.scales)))
         return Quadratic(A, rows[:, -1].copy())
 
-    def ceiling(self, penalty: Penalty) -> float:
+    def lambda_max(self, penalty: Penalty) -> float:
         """The least λ at which lasso or elastic net leaves no slope."""
-        return float(np.abs(self.quadratic.pull).max(initial=0.0)) / LASSO_SHARE[penalty]
+        return float(np.abs(self.quadratic.moments).max(initial=0.0)) / L1_RATIO[penalty]
 
     def path(self, penalty: Penalty, lambdas: Floats) -> Floats:
         """(m, k): coefficients in original units."""
         if penalty == "ridge" or not lambdas.any() or not len(self.scales):
             scaled = ridge_path(self.quadratic, lambdas)
         else:
-            scaled = sparse_path(self.quadratic, lambdas, LASSO_SHARE[penalty])
+            scaled = elastic_net_path(self.quadratic, lambdas, L1_RATIO[penalty])
         slopes = scaled * (self.scales > 0) / or_one(self.scales) + 0.0
         return np.array([*map(self.summary.with_intercept, slopes)]) if self.intercept else slopes
 
@@ -87,9 +88,9 @@ def penalised(fit: Fit, penalty: Penalty, strength: float) -> PenalisedFit:
     """The fit at one λ, from the least-squares fit's summary."""
     problem = Standardised.of(fit)
     lambdas = np.array([strength], dtype=float)
-    if penalty != "ridge" and 0 < strength < (ceiling := problem.ceiling(penalty)):
-        # Approaching by halves keeps the active set close to the right one throughout.
-        approach = ceiling / 2.0 ** np.arange(1, 30)
+    if penalty != "ridge" and 0 < strength < (greatest := problem.lambda_max(penalty)):
+        # Warm starts: halving λ from its maximum keeps the active set nearly right throughout.
+        approach = greatest / 2.0 ** np.arange(1, 30)
         lambdas = np.append(approach[approach > strength], strength)
     return PenalisedFit(fit.problem, problem.path(penalty, lambdas)[-1], penalty, strength)
 
@@ -102,12 +103,12 @@ def penalty_path(
     if penalty == "ridge":
         lambdas = np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)
     else:
-        lambdas = (whole.ceiling(penalty) or 1.0) * np.geomspace(1, 1e-4, PATH_POINTS)
-        if fit.underdetermined:  # the rest of the way only chases noise, and slowly
+        lambdas = (whole.lambda_max(penalty) or 1.0) * np.geomspace(1, 1e-4, PATH_POINTS)
+        if fit.underdetermined:  # smaller λ only interpolate the noise, and are slow
             lambdas = lambdas[: PATH_POINTS // 2]
     if ending_at is not None:
         lambdas = np.append(lambdas[(lambdas > ending_at) & (ending_at > 0)][::4], ending_at)
-    folds = [rough_summary(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]
+    folds = [summarise(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]
     sums = np.empty((len(folds), len(lambdas)))
     for index, fold in enumerate(folds):
         training = Standardised(pooled(folds[:index] + folds[index + 1 :] or folds), intercept)

@@ -1,4 +1,4 @@
-"""More coefficients than rows: the shortest of the many exact answers, the intercept free."""
+"""The minimum-norm solution, for more coefficients than rows. The intercept is not counted."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ import numpy as np
 from propcache import cached_property
 from scipy.linalg import qr, solve_triangular, svd
 
-from .arrays import Floats, length, norms, or_one
+from ..arrays import Floats, norm, norms, or_one
+from ..matrix import Problem
+from ..summary import Summary, summarise_rows
 from .fits import Fit
-from .matrix import Problem
-from .summary import Summary, summarise_rows
 
 NEGLIGIBLE = 1e-12
 
@@ -41,17 +41,13 @@ class WideFit(Fit):
     def residuals(self) -> Floats:
         return self.unexplained / self.problem.weighted(np.ones(self.problem.rows))
 
-    @cached_property
-    def fitted(self) -> Floats:
-        return self.problem.y - self.residuals
-
 
 def minimum_norm(problem: Problem) -> WideFit:
     summary = summarise_rows(problem)
     X, y = summary.centred[:, :-1], summary.centred[:, -1]
     lengths = norms(X)
 
-    # Which rows are independent is judged on standardised columns, so that units play no part.
+    # The rank comes from the SVD of standardised columns, so that units play no part in it.
     triangle = qr((X / or_one(lengths)).T, mode="raw", overwrite_a=True)[1]
     left, singular_values, _ = svd(triangle.T, full_matrices=False)
     rank = min(
@@ -60,14 +56,14 @@ def minimum_norm(problem: Problem) -> WideFit:
     left = left[:, :rank]
     targets = y @ left
 
-    # With its largest rows first and pivoting, QR is accurate whatever the columns' units.
+    # Householder QR with row sorting and column pivoting is accurate whatever the columns' units.
     order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     orthonormal, triangle, pivots = qr((left.T @ X)[:, order].T, mode="economic", pivoting=True)
     slopes = np.zeros(len(lengths))
     slopes[order] = orthonormal @ solve_triangular(triangle, targets[pivots], trans="T")
 
     unexplained = y - left @ targets
-    if rank + problem.intercept == len(y) or length(unexplained) <= NEGLIGIBLE * length(y):
+    if rank + problem.intercept == len(y) or norm(unexplained) <= NEGLIGIBLE * norm(y):
         unexplained = np.zeros(len(y))
     return WideFit(
         problem,

@@ -1,7 +1,7 @@
-"""A few rows of a design, stored compactly.
+"""Blocks of rows of a design, in the ELLPACK sparse format.
 
 In any row, a term is non-zero in at most one of its columns. A block therefore holds one value
-per term, and where each belongs. Only here is there a difference between dense and sparse.
+per term, and its column. Only here is there a difference between dense and sparse.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from .arrays import Floats, Ints
+from ..arrays import Floats, Ints
 
 
 def is_sparse(terms: int, columns: int) -> bool:
@@ -20,7 +20,7 @@ def is_sparse(terms: int, columns: int) -> bool:
 
 
 def row_slices(rows: int, terms: int, columns: int) -> Iterator[slice]:
-    """Blocks that stay in the cache, yet outweigh adding a (columns, columns) result for each."""
+    """Blocks that fit the CPU cache, yet are long enough to repay summing their Gram matrices."""
     if is_sparse(terms, columns):
         size = max(2**20, columns**2 // 2) // terms
     else:
@@ -35,7 +35,7 @@ class Block:
     places: Ints | None  # (m, terms): the column of each value; None if each term is one column
     width: int
 
-    def spread(self, values: Floats | None = None) -> Floats:
+    def expand(self, values: Floats | None = None) -> Floats:
         """The block, or other values in its pattern, as an (m, width) operand for `@`."""
         values = self.values if values is None else values
         if self.places is None:
@@ -50,8 +50,8 @@ class Block:
 
     def cross(self, left: Floats, right: Floats) -> Floats:
         """leftᵀ·right for values in the block's pattern: (width, width)."""
-        spread = self.spread(left)
-        product = spread.T @ (spread if right is left else self.spread(right))
+        operand = self.expand(left)
+        product = operand.T @ (operand if right is left else self.expand(right))
         return cast(csr_array, product).toarray() if issparse(product) else product
 
     def quadratic_forms(self, matrix: Floats) -> Floats:

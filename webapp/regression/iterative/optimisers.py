@@ -9,52 +9,52 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..arrays import Floats, Ints
 from .landscape import Landscape
 
 Method = Literal["gd", "momentum", "adam", "minibatch", "sgd", "cg"]
 Gradient = Callable[[Floats], Floats]
 Steps = Iterator[tuple[Floats, Floats]]
 
-ADAM_MEMORY = (0.9, 0.999)
-SHUFFLED_ROWS = 2**18  # beyond this a run sees few rows twice, and drawing them is as good
+ADAM_DECAYS = (0.9, 0.999)
+SHUFFLED_ROWS = 2**18  # beyond this, sample with replacement: a run sees few rows twice anyway
 
 
 def heavy_ball(theta: Floats, gradient: Gradient, rates: Iterator[float], momentum: float) -> Steps:
-    """Plain descent when the momentum is zero."""
+    """Polyak's heavy ball, which is plain gradient descent when the momentum is zero."""
     velocity = np.zeros(len(theta))
     for rate in rates:
-        slope = gradient(theta)
-        velocity = momentum * velocity + slope if momentum else slope
+        grad = gradient(theta)
+        velocity = momentum * velocity + grad if momentum else grad
         theta = theta - rate * velocity
-        yield theta, slope
+        yield theta, grad
 
 
 def adam(theta: Floats, gradient: Gradient, rate: float) -> Steps:
     """Adam in its AMSGrad form, without which a constant rate circles the optimum for ever."""
-    first, second = ADAM_MEMORY
+    first, second = ADAM_DECAYS
     mean, square, peak = np.zeros((3, len(theta)))
-    floor = 1e-8 * np.abs(gradient(theta)).max() or 1.0
+    epsilon = 1e-8 * np.abs(gradient(theta)).max() or 1.0
     for step in count(1):
-        slope = gradient(theta)
-        mean = first * mean + (1 - first) * slope
-        square = second * square + (1 - second) * slope * slope
+        grad = gradient(theta)
+        mean = first * mean + (1 - first) * grad
+        square = second * square + (1 - second) * grad * grad
         peak = np.maximum(peak, square)
-        size = np.sqrt(peak / (1 - second**step)) + floor
+        size = np.sqrt(peak / (1 - second**step)) + epsilon
         theta = theta - rate / (1 - first**step) * mean / size
-        yield theta, slope
+        yield theta, grad
 
 
 def conjugate_gradients(theta: Floats, landscape: Landscape) -> Steps:
-    """Ends when rounding leaves no direction to go in."""
-    slope = landscape.gradient(theta)
-    direction = -slope
-    while (curvature := direction @ (bend := landscape.curvature_times(direction))) > 0:
-        steepness = slope @ slope
-        theta = theta + steepness / curvature * direction
-        yield theta, slope
-        slope = slope + steepness / curvature * bend
-        direction = (slope @ slope) / steepness * direction - slope
+    """Hestenes and Stiefel's method. It ends when rounding leaves no direction to go in."""
+    grad = landscape.gradient(theta)
+    direction = -grad
+    while (curvature := direction @ (product := landscape.hessian_times(direction))) > 0:
+        squared_norm = grad @ grad
+        theta = theta + squared_norm / curvature * direction
+        yield theta, grad
+        grad = grad + squared_norm / curvature * product
+        direction = (grad @ grad) / squared_norm * direction - grad
 
 
 def scaled_rows(landscape: Landscape, rows: Ints) -> tuple[Floats, Floats]:
@@ -76,8 +76,8 @@ def batch_gradient(landscape: Landscape, batch: int, seed: int) -> Gradient:
 
     def gradient(theta: Floats) -> Floats:
         design, y = next(batches)
-        slope: Floats = (design.dot(theta) - y).dot(design) / batch
-        return slope if penalty is None else slope + penalty * theta
+        grad: Floats = (design.dot(theta) - y).dot(design) / batch
+        return grad if penalty is None else grad + penalty * theta
 
     return gradient
 

@@ -1,24 +1,24 @@
-"""The automatic solver: it chooses the way, so that the user never has to."""
+"""The automatic solver: Cholesky in float64 where that is accurate, else in double-double."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from webapp.messages import Refusal
 
-from .careful import factorise_carefully
-from .fast import factorise_fast
+from ..matrix import Matrix, Problem
+from .cholesky import cholesky
+from .extended_cholesky import extended_cholesky
 from .fits import Fit, TallFit
-from .matrix import Matrix, Problem
-from .wide import minimum_norm
+from .minimum_norm import minimum_norm
 
-# Up to this size the careful way takes too little time for anyone at a screen to notice.
+# Up to this size double-double takes too little time to notice, so the app always uses it.
 FEW_VALUES, FEW_COLUMNS = 20_000, 60
 
 
 def least_squares(problem: Problem) -> Fit:
     """The least-squares optimum, to nearly every digit that the data determine."""
     k = problem.parameters
-    return solve(problem, try_fast=k > FEW_COLUMNS or problem.rows * k > FEW_VALUES)
+    return solve(problem, try_float64=k > FEW_COLUMNS or problem.rows * k > FEW_VALUES)
 
 
 def fit(
@@ -34,18 +34,18 @@ def fit(
         weights = np.asarray(weights, dtype=float)
         if weights.shape != y.shape or not np.all((weights > 0) & (weights < np.inf)):
             raise Refusal("There must be one weight for each row, finite and above zero.")
-    return solve(Problem(Matrix.of(X), y, weights, intercept), try_fast=True)
+    return solve(Problem(Matrix.of(X), y, weights, intercept), try_float64=True)
 
 
-def solve(problem: Problem, *, try_fast: bool) -> Fit:
+def solve(problem: Problem, *, try_float64: bool) -> Fit:
     if not problem.rows or not problem.parameters:
         raise Refusal("There is nothing to fit: a model needs at least one row and one term.")
     wide = problem.parameters > problem.rows
-    # Gaps and constant columns both stop the fast way, so it need not wait for the checks.
-    if try_fast and not wide and (factors := factorise_fast(problem)):
+    # `cholesky` declines missing values and constant columns, so the checks can come after it.
+    if try_float64 and not wide and (factors := cholesky(problem)):
         return TallFit.of(problem, factors)
     require_fittable(problem)
-    return minimum_norm(problem) if wide else TallFit.of(problem, factorise_carefully(problem))
+    return minimum_norm(problem) if wide else TallFit.of(problem, extended_cholesky(problem))
 
 
 def require_fittable(problem: Problem) -> None:

@@ -1,4 +1,4 @@
-"""The fast way: a Gram matrix added up in blocks, then Cholesky. It declines when unsafe."""
+"""Cholesky on the normal equations in float64. It declines an ill-conditioned problem."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -7,17 +7,17 @@ import numpy as np
 from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from .arrays import Floats
+from ..arrays import Floats
+from ..matrix import Problem
 from .basis import choose_basis
 from .blocks import Block
 from .factorisation import Factorisation, is_exact, scaled_weights
-from .matrix import Problem
 
-# Rounding errors grow by the largest variance inflation. With many columns the careful way
-# is dear, and a category with a rare baseline is inflated by its nature, so more is allowed.
-SAFE_INFLATION = 1e3
-MANY_COLUMNS, SAFE_INFLATION_OF_MANY = 200, 1e6
-HELD_VALUES = 2**14  # so few are kept for the residuals, rather than made again
+# Rounding errors grow with the largest variance vif factor. Many columns are allowed more:
+# double-double is slow there, and a category with a rare baseline always has a large VIF.
+SAFE_VIF = 1e3
+MANY_COLUMNS, SAFE_VIF_OF_MANY = 200, 1e6
+HELD_VALUES = 2**14  # up to this many, the blocks are kept for a second pass
 
 
 def gram_matrix(blocks: Iterable[Block], width: int) -> Floats:
@@ -42,8 +42,8 @@ def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
     return total
 
 
-@np.errstate(all="ignore")  # overflow, gaps and dependent columns all end in None
-def factorise_fast(problem: Problem) -> Factorisation | None:
+@np.errstate(all="ignore")  # overflow, missing values and dependent columns all end in None
+def cholesky(problem: Problem) -> Factorisation | None:
     basis = choose_basis(problem, sampled=True)
     weights, weight_scale = scaled_weights(problem)
     k = problem.parameters
@@ -61,34 +61,34 @@ def factorise_fast(problem: Problem) -> Factorisation | None:
         return None
     rss = triangle[k, k] ** 2 - squares[k]
     triangle[k, k] = 1.0
-    directions, _ = dtrtri(triangle)
-    inverse = directions[:k, :k]
-    inflation = (np.einsum("ij,ij->i", inverse, inverse) * squares[:k]).max()
-    safe = SAFE_INFLATION if k <= MANY_COLUMNS else SAFE_INFLATION_OF_MANY
-    if not inflation < safe:
+    inverse, _ = dtrtri(triangle)
+    leading = inverse[:k, :k]
+    vif = (np.einsum("ij,ij->i", leading, leading) * squares[:k]).max()
+    safe = SAFE_VIF if k <= MANY_COLUMNS else SAFE_VIF_OF_MANY
+    if not vif < safe:
         return None
 
-    if safe * rss < inflation * squares[k]:
-        # The subtraction has cancelled digits: take the residuals, and refine with them.
-        rss, slope = _residual_sums(held or read(), directions[:, k])
-        missed = slope[:k] @ inverse
-        directions[:k, k] -= inverse @ missed
-        rss -= missed @ missed
-        if is_exact(rss, directions[:, k], basis, np.sqrt(squares)):
+    if safe * rss < vif * squares[k]:
+        # One step of iterative refinement, because the subtraction cancelled digits of RSS.
+        rss, gradient = _residual_sums(held or read(), inverse[:, k])
+        correction = gradient[:k] @ leading
+        inverse[:k, k] -= leading @ correction
+        rss -= correction @ correction
+        if is_exact(rss, inverse[:, k], basis, np.sqrt(squares)):
             rss = 0.0
     triangle[k, k] = np.sqrt(rss)
-    unmixed = directions.copy()
-    unmixed[basis.mixed] = basis.mixing.high @ directions
+    original = inverse.copy()
+    original[basis.transformed] = basis.transform.high @ inverse
     kept = np.arange(k + 1) < k
-    return Factorisation("fast", basis, weight_scale, triangle, kept, directions, unmixed)
+    return Factorisation("cholesky", basis, weight_scale, triangle, kept, inverse, original)
 
 
 def _residual_sums(blocks: Iterable[Block], combination: Floats) -> tuple[float, Floats]:
     """rᵀr and Zᵀr, for r = Z · combination."""
-    rss, slope = 0.0, np.zeros(len(combination))
+    rss, gradient = 0.0, np.zeros(len(combination))
     for block in blocks:
-        columns = block.spread()
+        columns = block.expand()
         residuals = columns @ combination
         rss += float(residuals @ residuals)
-        slope += residuals @ columns
-    return rss, slope
+        gradient += residuals @ columns
+    return rss, gradient

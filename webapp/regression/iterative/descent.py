@@ -11,10 +11,10 @@ from propcache import cached_property
 
 from webapp.messages import Refusal
 
-from .arrays import Floats, Ints, length
-from .fits import Fit
+from ..arrays import Floats, Ints, norm
+from ..least_squares.fits import Fit
 from .landscape import Landscape, Space, landscape_of
-from .steppers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
+from .optimisers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
 from .trace import Trace
 from .tuning import DEFAULT_STOCHASTIC_WORK, RUN_WORK, Tuning, affordable_steps, tune
 
@@ -105,7 +105,7 @@ class Descent:
     @property
     def condition(self) -> float:
         """The Hessian's greatest eigenvalue over its least: 1 for a bowl, large for a valley."""
-        least, greatest = self.landscape.curvatures
+        least, greatest = self.landscape.eigenvalues
         return greatest / least
 
     @cached_property
@@ -117,7 +117,7 @@ class Descent:
         pair = [first, second]
         axes = np.zeros((2, len(self.start)))
         axes[[0, 1], pair] = 1.0
-        hessian = np.array([self.landscape.curvature_times(axis)[pair] for axis in axes])
+        hessian = np.array([self.landscape.hessian_times(axis)[pair] for axis in axes])
         origin = self.space.to_original(self.optimum - self.optimum[pair] @ axes)
         moves = self.space.to_original(axes).T
         return Contours(self.optimum[pair], hessian * self.cost_factor, self.minimum, origin, moves)
@@ -145,7 +145,7 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
     planned = most if options.iterations is None else min(most, options.iterations)
     steps = _steps(landscape, method, start, rate, tuning, batch, planned, options.seed)
     first = list(islice(steps, min(WORKED_UPDATES, planned)))
-    trace, theta, ending = _walk(
+    trace, theta, ending = _iterate(
         landscape,
         start,
         islice(chain(first, steps), planned),
@@ -181,8 +181,8 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         minimum=landscape.minimum * factor,
         path=np.array(trace.path),
         updates=[
-            Update(before, slope * factor, after)
-            for before, (after, slope) in zip(points, first[:taken], strict=False)
+            Update(before, gradient * factor, after)
+            for before, (after, gradient) in zip(points, first[:taken], strict=False)
         ],
         start=start,
         landscape=landscape,
@@ -217,20 +217,20 @@ def _steps(
         return adam(start, landscape.gradient, rate)
     if batch is None:
         return heavy_ball(start, landscape.gradient, repeat(rate), tuning.momentum)
-    # The noise dies away only if the rate does: as 1/step, and to nothing by the end.
-    slowing = min(rate, tuning.default) * landscape.curvatures[0] / 3
+    # Robbins-Monro: the noise dies away only if the rate decays, as 1/step and finally to zero.
+    decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
     end = max(planned, PATIENCE)
-    rates = (rate * (1 - step / end) / (1 + slowing * step) for step in count())
+    rates = (rate * (1 - step / end) / (1 + decay * step) for step in count())
     return heavy_ball(start, batch_gradient(landscape, batch, seed), rates, 0.0)
 
 
 def _goal(landscape: Landscape, tolerance: float) -> float:
     """The excess cost at which the fitted values are within tolerance, or within rounding."""
-    size, spread = length(landscape.squares.b), float(landscape.fit.summary.spreads[-1])
+    size, spread = norm(landscape.squares.b), float(landscape.fit.summary.spreads[-1])
     return max(tolerance * (spread or size or 1.0), 1e-14 * size) ** 2 / 2
 
 
-def _walk(
+def _iterate(
     landscape: Landscape,
     theta: Floats,
     steps: Steps,
@@ -262,7 +262,7 @@ def _walk(
 
 
 def _crawls(trace: Trace, goal: float, planned: int) -> bool:
-    """Whether, at the pace of its second half, the run would need far more steps than it has."""
+    """Whether, at its recent rate of linear convergence, the run needs far too many steps."""
     taken = int(trace.steps[-1])
     if taken < PATIENCE:
         return False

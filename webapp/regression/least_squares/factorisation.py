@@ -1,31 +1,33 @@
-"""What both ways of solving least squares produce, and when a fit counts as exact."""
+"""The Cholesky factor that both precisions produce, and when a fit counts as exact."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from .arrays import EPSILON, Flags, Floats, unit_scale
+from ..arrays import EPSILON, Flags, Floats, unit_scale
+from ..matrix import Problem
 from .basis import Basis
-from .matrix import Problem
+
+Algorithm = Literal["cholesky", "extended_cholesky", "minimum_norm"]
 
 
 @dataclass(frozen=True, eq=False)
 class Factorisation:
-    """Gram-Schmidt on the weighted working columns Z, the response last. Arrays are (k+1, k+1).
+    """ZᵀWZ = RᵀR, for the working columns Z with the response last. Arrays are (k + 1, k + 1).
 
-    Column j of `directions` combines columns up to j into one that is orthogonal to those before.
-    If j is `kept` that has length 1, so Z · directions is the Q of Z = QR. Otherwise it is what
-    remains of j: nothing for a dependent column, and the residuals for the response.
+    R is also that of √W·Z = QR. The `kept` columns of `inverse` are R⁻¹, so √W·Z times them is Q.
+    Each other column j holds 1 at j and, above it, minus j's coefficients on the earlier columns.
+    Z times it is zero for a dependent column, and the residuals for the response.
     """
 
-    way: Literal["fast", "careful"]
+    algorithm: Algorithm
     basis: Basis
     weight_scale: float  # the weights were multiplied by the square of this
     triangle: Floats  # R, with a row of zeros for each dependent column
-    kept: Flags  # (k + 1,)
-    directions: Floats
-    unmixed_directions: Floats  # the same combinations, of [1 X y] · diag(basis.units)
+    kept: Flags  # (k + 1,): the independent columns; never the response
+    inverse: Floats
+    original_inverse: Floats  # T · inverse: the same for the columns [1 X y] · diag(basis.units)
 
 
 def scaled_weights(problem: Problem) -> tuple[Floats | None, float]:

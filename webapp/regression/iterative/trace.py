@@ -1,11 +1,11 @@
-"""The record of a descent, which stays the same size however long the run."""
+"""The history of a descent, thinned so that its size is bounded however long the run."""
 
 from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
 
 MOST_STEPS = 2_000
 MOST_NUMBERS = 4_000_000  # so a run with over 2,000 parameters keeps fewer steps

@@ -1,4 +1,4 @@
-"""The cost that descent walks on, in the space that it walks in. It comes from the summary."""
+"""The cost surface, on raw or standardised columns. It needs only the fit's summary."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,10 @@ from propcache import cached_property
 
 from webapp.messages import Refusal
 
-from .arrays import EPSILON, Floats, length, or_one
-from .fits import Fit
-from .penalised import Standardised, penalised
-from .quadratic import Quadratic
+from ..arrays import EPSILON, Floats, norm, or_one
+from ..least_squares.fits import Fit
+from ..penalised.fits import Standardised, penalised
+from ..quadratic import Quadratic
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +43,12 @@ class Landscape:
     optimum: Floats  # (k,): one of them, if there are many
     minimum: float
 
-    def curvature_times(self, vector: Floats) -> Floats:
+    def hessian_times(self, vector: Floats) -> Floats:
         product = self.squares.times(vector)
         return product if self.penalty is None else product + self.penalty * vector
 
     def gradient(self, theta: Floats) -> Floats:
-        return self.curvature_times(theta) - self.squares.pull
+        return self.hessian_times(theta) - self.squares.moments
 
     def excess(self, thetas: Floats) -> Floats:
         """(m,): cost above the minimum at points (m, k), as a sum of squares that cannot cancel."""
@@ -58,8 +58,8 @@ class Landscape:
         return np.asarray((total if self.penalty is None else total + misses**2 @ self.penalty) / 2)
 
     @cached_property
-    def curvatures(self) -> tuple[float, float]:
-        """The Hessian's least eigenvalue, passing over flat directions, and its greatest."""
+    def eigenvalues(self) -> tuple[float, float]:
+        """The Hessian's least non-zero eigenvalue, and its greatest."""
         gram, penalty = self.squares.gram, self.penalty
         if penalty is None:
             values = np.linalg.eigvalsh(gram)[-self.fit.rank :]
@@ -72,12 +72,12 @@ class Landscape:
         return float(max(values[0], EPSILON * values[-1])), float(values[-1])
 
     def nearest_optimum(self, theta: Floats) -> Floats:
-        """Descent never moves in a flat direction, so this is where it is heading."""
+        """θ projected on the optima: descent ends there, never moving in the null space."""
         if self.penalty is not None or self.fit.rank == len(theta):
             return self.optimum
         A, gap = self.squares.A, self.optimum - theta
         values, vectors = np.linalg.eigh(self.squares.gram)
-        steep = values >= self.curvatures[0] / 2
+        steep = values >= self.eigenvalues[0] / 2
         values, vectors = values[steep], vectors[:, steep]
         if self.squares.wide:
             return np.asarray(theta + vectors @ ((A @ gap) @ vectors / values) @ A)
@@ -95,7 +95,7 @@ def landscape_of(fit: Fit, scale: bool, ridge: float) -> Landscape:
     root = summary.total_weight**0.5
     A /= space.scales * root
     squares = Quadratic(A, summary.response / root)
-    if not 1e-150 < np.abs(A).max() < 1e150 or length(squares.b) > 1e153:
+    if not 1e-150 < np.abs(A).max() < 1e150 or norm(squares.b) > 1e153:
         raise Refusal(
             "These values are too large or too small for descent to square. "
             "Turn scaling on, or give the columns in other units.",
@@ -106,5 +106,5 @@ def landscape_of(fit: Fit, scale: bool, ridge: float) -> Landscape:
         return Landscape(fit, space, squares, None, optimum, (fit.residual_norm / root) ** 2 / 2)
     penalty = ridge * (np.r_[lead, Standardised.of(fit).scales] / space.scales) ** 2
     optimum = space.from_original(penalised(fit, "ridge", ridge).coefficients)
-    minimum = (length(A @ optimum - squares.b) ** 2 + penalty @ optimum**2) / 2
+    minimum = (norm(A @ optimum - squares.b) ** 2 + penalty @ optimum**2) / 2
     return Landscape(fit, space, squares, penalty, optimum, float(minimum))

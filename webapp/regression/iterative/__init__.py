@@ -1,0 +1,1 @@
+"""Gradient descent and its relatives, each run beside the known optimum."""

@@ -1,0 +1,1 @@
+"""The least-squares optimum, and the textbook direct solvers."""
