@@ -16,6 +16,15 @@ from .diagnostics import (
     reset,
     vif,
 )
+from .errors import (
+    BadData,
+    BadStart,
+    NeedsScaling,
+    NoVariation,
+    OutOfRange,
+    RegressionError,
+    UnsuitableSolver,
+)
 from .inference import (
     CoefficientTable,
     Errors,
@@ -51,6 +60,8 @@ from .summary import Summary
 from .work import Job, work
 
 __all__ = [
+    "BadData",
+    "BadStart",
     "Check",
     "ClosedWorking",
     "CoefficientTable",
@@ -69,17 +80,22 @@ __all__ = [
     "Matrix",
     "Method",
     "ModelStatistics",
+    "NeedsScaling",
+    "NoVariation",
     "NormalWorking",
     "Normality",
+    "OutOfRange",
     "PenalisedFit",
     "Penalty",
     "PenaltyPath",
     "Prediction",
     "Problem",
     "QRWorking",
+    "RegressionError",
     "SVDWorking",
     "Summary",
     "Term",
+    "UnsuitableSolver",
     "Update",
     "Validation",
     "breusch_pagan",

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_solve
 
-from webapp.messages import Refusal
-
 from .arrays import Floats, Ints
+from .errors import RegressionError
 from .folds import fold_average, fold_rows
 from .least_squares.fits import Fit, TallFit
 from .least_squares.projection import transformed_gram, whitening
@@ -62,7 +61,7 @@ def _held_out(fit: TallFit, fold: Problem, ranks: Ints) -> list[float]:
     informs; there, a tiny ridge (the jitter) makes the prediction y's centre.
     """
     factors = fit.factors
-    residual = factors.inverse[:, -1] / factors.basis.scale[-1] * (fit.rss > 0)
+    residual = np.where(fit.rss > 0, factors.inverse[:, -1] / factors.basis.scale[-1], 0.0)
     gram = transformed_gram(factors.basis, fold, np.column_stack([whitening(fit), residual]))
     others = np.eye(fit.rank) - gram[:-1, :-1]
     jitter = JITTER
@@ -90,6 +89,6 @@ def _refitted(problem: Problem, rows: Ints) -> float:
     fold, others = problem.take(rows), problem.take(np.delete(np.arange(problem.rows), rows))
     try:
         errors = fold.weighted(fold.y - solve(others, try_float64=True).predict(fold.X))
-    except Refusal:  # nothing varies in the other rows
+    except RegressionError:  # nothing varies in the other rows
         return np.nan
     return float(errors @ errors)

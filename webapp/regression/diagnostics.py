@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc, ndtr
 
-from webapp.messages import Refusal
-
 from .arrays import Floats, norm, norms, ratio
+from .errors import RegressionError
 from .inference import f_tail
 from .least_squares.fits import Fit, TallFit
 from .least_squares.projection import coordinates, leverages, residualise
@@ -95,7 +94,7 @@ def breusch_pagan(fit: Fit) -> Check:
             other = solve(
                 replace(problem, y=squares, weights=None, intercept=True), try_float64=True
             )
-        except Refusal:  # a lone constant column cannot explain a changing variance
+        except RegressionError:  # a lone constant column cannot explain a changing variance
             return Check()
         rank, share = other.rank, max(other.r2, 0.0)
     if rank < 2:
@@ -123,7 +122,7 @@ def reset(fit: Fit) -> Check:
     if not isinstance(fit, TallFit) or scaled is None:
         return Check()
     # With an intercept, powers of the centred values span the same space and lose no digits.
-    fitted = fit.fitted - fit.fitted.mean() * problem.intercept
+    fitted = fit.fitted - fit.fitted.mean() if problem.intercept else fit.fitted
     if norm(problem.weighted(fitted)) <= 1e-9 * fit.total_norm:
         return Check()
     fitted = fitted / np.abs(fitted).max()

@@ -160,6 +160,10 @@ class Problem:
         """Values (n,) or (n, m) with each row multiplied by the root of its weight."""
         return values if self.weights is None else (values.T * np.sqrt(self.weights)).T
 
+    def padded(self, values: Floats, first: float = 0.0) -> Floats:
+        """(k,): values (p,) for the columns of X, after one for the intercept if there is one."""
+        return np.append(first, values) if self.intercept else values
+
     def take(self, rows: Rows) -> "Problem":
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X.take(rows), y=self.y[rows], weights=weights)

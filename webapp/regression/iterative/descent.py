@@ -9,9 +9,8 @@ from typing import Literal
 import numpy as np
 from propcache import cached_property
 
-from webapp.messages import Refusal
-
 from ..arrays import Floats, Ints, norm
+from ..errors import BadStart
 from ..least_squares.fits import Fit
 from .landscape import Landscape, Space, landscape_of
 from .optimisers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
@@ -194,10 +193,10 @@ def _start(landscape: Landscape, options: DescentOptions) -> Floats:
     k = len(landscape.optimum)
     given = np.zeros(k) if options.start is None else np.array(options.start, dtype=float)
     if given.shape != (k,):
-        raise Refusal(f"The start needs {k} numbers, one for each term.", field="start")
+        raise BadStart(f"The start needs {k} numbers, one for each term.")
     start = landscape.space.from_original(given)
     if not landscape.excess(start[None])[0] < 1e307:
-        raise Refusal("That start is too far away to have a cost. Begin nearer.", field="start")
+        raise BadStart("That start is too far away to have a cost. Begin nearer.")
     return start
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from propcache import cached_property
 
-from webapp.messages import Refusal
-
 from ..arrays import EPSILON, Floats, norm, or_one
+from ..errors import NeedsScaling
 from ..least_squares.fits import Fit
 from ..penalised.fits import Standardised, penalised
 from ..quadratic import Quadratic
@@ -85,26 +84,24 @@ class Landscape:
 
 
 def landscape_of(fit: Fit, scale: bool, ridge: float) -> Landscape:
-    summary, intercept = fit.summary, fit.problem.intercept
-    k, lead = fit.problem.parameters, [0.0] * intercept
+    summary, padded, k = fit.summary, fit.problem.padded, fit.problem.parameters
     space, A = Space(np.zeros(k), np.ones(k)), summary.design.copy()
     if scale:
-        space = Space(np.r_[lead, summary.means[:-1]], or_one(np.r_[lead, summary.spreads[:-1]]))
-        if intercept:
+        space = Space(padded(summary.means[:-1]), or_one(padded(summary.spreads[:-1])))
+        if summary.intercept:
             A[0, 1:] = 0.0  # the row of means
     root = summary.total_weight**0.5
     A /= space.scales * root
     squares = Quadratic(A, summary.response / root)
     if not 1e-150 < np.abs(A).max() < 1e150 or norm(squares.b) > 1e153:
-        raise Refusal(
+        raise NeedsScaling(
             "These values are too large or too small for descent to square. "
-            "Turn scaling on, or give the columns in other units.",
-            field="scale",
+            "Turn scaling on, or give the columns in other units."
         )
     if not ridge:
         optimum = space.from_original(np.nan_to_num(fit.coefficients))
         return Landscape(fit, space, squares, None, optimum, (fit.residual_norm / root) ** 2 / 2)
-    penalty = ridge * (np.r_[lead, Standardised.of(fit).scales] / space.scales) ** 2
+    penalty = ridge * (padded(Standardised.of(fit).scales) / space.scales) ** 2
     optimum = space.from_original(penalised(fit, "ridge", ridge).coefficients)
     minimum = (norm(A @ optimum - squares.b) ** 2 + penalty @ optimum**2) / 2
     return Landscape(fit, space, squares, penalty, optimum, float(minimum))

@@ -17,9 +17,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from webapp.messages import Refusal
-
 from ..arrays import Flags, Floats, Ints, unit_scale
+from ..errors import OutOfRange
 from ..matrix import ArrayMatrix, Matrix, Problem, Term
 from .blocks import Block, is_sparse, row_slices
 from .centring import INTERCEPT, Hierarchy
@@ -108,7 +107,7 @@ class Basis:
         categorical = [index for index in self.products if X.terms[index].levels]
         places = None
         if len(self.shift) < len(self.units):
-            firsts = np.r_[[0] * self.intercept, X.starts + self.intercept].astype(np.intp)
+            firsts = np.append(0, X.starts + 1) if self.intercept else X.starts
             places = np.tile(firsts, (len(values), 1))
         for index in categorical:
             within = X.terms[index].places[rows]
@@ -144,7 +143,7 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
         first_row.high[0, 0] = 1.0
         return Basis(intercept, {}, shift, scale, scale, offsets, np.zeros(1, np.intp), first_row)
     units = _units(products, scale, intercept)
-    widths = np.r_[[1] * intercept, np.diff(X.starts), 1].astype(np.intp)
+    widths = np.append(np.diff(X.starts, prepend=-1) if intercept else np.diff(X.starts), 1)
     multiples: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
     for slot in np.flatnonzero(shift).tolist():
         multiples[0, slot] -= Fraction(offsets[slot])
@@ -174,7 +173,7 @@ def _centre_scale(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Float
     for part in parts:
         low, high = np.minimum(low, part.min(axis=0)), np.maximum(high, part.max(axis=0))
         total, count = total + part.sum(axis=0), count + len(part)
-    centre = np.minimum(np.maximum(total / count, low), high) * centred
+    centre = np.where(centred, np.minimum(np.maximum(total / count, low), high), 0.0)
     return centre, unit_scale(np.maximum(high - centre, centre - low))
 
 
@@ -265,8 +264,8 @@ def _transform_rows(
     return changed, rows
 
 
-def _out_of_range() -> Refusal:
-    return Refusal(
+def _out_of_range() -> OutOfRange:
+    return OutOfRange(
         "A power or product of these columns is too large or too small for a computer's numbers. "
         "Lower the degree, or give the columns in other units."
     )

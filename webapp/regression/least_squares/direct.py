@@ -12,9 +12,8 @@ from typing import Literal
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from webapp.messages import Refusal
-
 from ..arrays import EPSILON, Floats, norm, norms, thin_svd
+from ..errors import UnsuitableSolver
 from ..matrix import Problem
 from .fits import Fit
 
@@ -74,7 +73,7 @@ class DirectRun:
 def solve_direct(fit: Fit, name: DirectSolver) -> DirectRun:
     """Run one textbook method. `normal` and `qr` leave out the columns that the fit left out."""
     if fit.underdetermined and name != "svd":
-        raise Refusal("With more terms than rows, choose auto, svd, cg or gd.", field="solver")
+        raise UnsuitableSolver("With more terms than rows, choose auto, svd, cg or gd.")
     with np.errstate(all="ignore"):  # overflow is one of the weaknesses on show
         estimates, working = _SOLVERS[name](fit)
     if np.isfinite(estimates[~np.isnan(fit.coefficients)]).all():
@@ -109,9 +108,11 @@ def correct_digits(fit: Fit, estimates: Floats, optimum: Floats | None = None) -
 def _closed(fit: Fit) -> tuple[Floats, Working]:
     problem = fit.problem
     if problem.X.shape[1] != 1:
-        raise Refusal("The closed form fits one predictor. Choose qr or auto.", field="solver")
+        raise UnsuitableSolver("The closed form fits one predictor. Choose qr or auto.")
     x, y = problem.X.column(0), problem.y
-    x_mean, y_mean = (np.average(v, weights=problem.weights) * problem.intercept for v in (x, y))
+    x_mean = y_mean = 0.0
+    if problem.intercept:
+        x_mean, y_mean = (np.average(v, weights=problem.weights) for v in (x, y))
     dx, dy = x - x_mean, y - y_mean
     weighted = dx if problem.weights is None else dx * problem.weights
     sxy, sxx = weighted @ dy, weighted @ dx

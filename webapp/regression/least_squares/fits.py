@@ -127,8 +127,7 @@ class TallFit(Fit):
         if not len(dependent):
             return {}
         # A column counts by how much it varies, and the intercept by its size.
-        sizes = np.r_[[1.0] * self.problem.intercept, self.summary.spreads[:-1]]
-        sizes *= self.factors.basis.units[:-1]
+        sizes = self.problem.padded(self.summary.spreads[:-1], 1.0) * self.factors.basis.units[:-1]
         shares = np.abs(self.factors.original_inverse[:-1, dependent].T) * sizes
         return {
             int(j): tuple(np.flatnonzero(share[:j] > 1e-6 * share[j]).tolist())

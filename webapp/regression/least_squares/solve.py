@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from webapp.messages import Refusal
-
+from ..errors import BadData, NoVariation
 from ..matrix import Matrix, Problem
 from .cholesky import cholesky
 from .extended_cholesky import extended_cholesky
@@ -29,17 +28,17 @@ def fit(
     if X.ndim == 1:
         X = X[:, None]
     if X.ndim != 2 or y.shape != X.shape[:1]:
-        raise Refusal(f"X must have one row for each y, but their shapes are {X.shape}, {y.shape}.")
+        raise BadData(f"X must have one row for each y, but their shapes are {X.shape}, {y.shape}.")
     if weights is not None:
         weights = np.asarray(weights, dtype=float)
         if weights.shape != y.shape or not np.all((weights > 0) & (weights < np.inf)):
-            raise Refusal("There must be one weight for each row, finite and above zero.")
+            raise BadData("There must be one weight for each row, finite and above zero.")
     return solve(Problem(Matrix.of(X), y, weights, intercept), try_float64=True)
 
 
 def solve(problem: Problem, *, try_float64: bool) -> Fit:
     if not problem.rows or not problem.parameters:
-        raise Refusal("There is nothing to fit: a model needs at least one row and one term.")
+        raise BadData("There is nothing to fit: a model needs at least one row and one term.")
     wide = problem.parameters > problem.rows
     # `cholesky` declines missing values and constant columns, so the checks can come after it.
     if try_float64 and not wide and (factors := cholesky(problem)):
@@ -52,13 +51,12 @@ def require_fittable(problem: Problem) -> None:
     X = problem.X
     vectors = [problem.y, *(values for term in X.terms for values, _ in term.powers)]
     if not all(np.isfinite(values).all() for values in vectors):
-        raise Refusal("The data hold a missing or infinite value. Leave out the rows that do.")
+        raise BadData("The data hold a missing or infinite value. Leave out the rows that do.")
     columns = map(X.column, range(X.shape[1]))
     if X.shape[1] and all((column == column[0]).all() for column in columns):
         through_origin = problem.parameters == 1 and X.column(0)[0] != 0
         if not through_origin:
-            raise Refusal(
+            raise NoVariation(
                 "The predictors do not vary: their values are all the same in every row, so "
-                "there is no slope to find. Choose another column, or add rows that differ.",
-                field="x",
+                "there is no slope to find. Choose another column, or add rows that differ."
             )
