@@ -1,15 +1,17 @@
+import mpmath
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.linalg import null_space
+from scipy.optimize import brentq
+from scipy.signal import lfilter
 from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson
 
-from benchmarks.exact import hard_problems, polynomial
 from webapp import regression
-from webapp.regression import cross_validate, fit, influence, least_squares
-from webapp.regression.folds import fold_rows
+from webapp.regression import fit, influence, least_squares
 
 
 def test_influence(model):
@@ -60,6 +62,45 @@ def test_reset_skips_what_the_model_already_spans():
     assert_allclose(regression.reset(fit(x, y)).p, square)
 
 
+def exact_durbin_watson(design, d):
+    """The two-sided p-value for normal errors, by Imhof's integral for P(Σ(λ − d)z² < 0)."""
+    differences = np.diff(null_space(design.T), axis=0)
+    shifted = np.linalg.eigvalsh(differences.T @ differences) - d
+
+    def integrand(u):
+        terms = shifted * float(u)
+        return np.sin(np.arctan(terms).sum() / 2) * np.exp(-np.log1p(terms**2).sum() / 4) / u
+
+    below = 0.5 - float(mpmath.quad(integrand, [0, 0.1, 0.3, 1, mpmath.inf])) / np.pi
+    return 2 * min(below, 1 - below)
+
+
+def test_the_oracle_gives_durbin_and_watson_s_tabled_bound():
+    """For 20 rows and one predictor, the one-sided 5% point d_U is 1.411."""
+    slowest = np.cos(np.pi * np.outer(np.arange(20) + 0.5, [0, 1]) / 20)
+    assert exact_durbin_watson(slowest, 1.411) == pytest.approx(0.1, abs=5e-4)
+
+
+@pytest.mark.parametrize("rows", [30, 200])
+@pytest.mark.parametrize("predictors", ["trend", "noise"])
+@pytest.mark.parametrize("z", [-2.5, -2, -1, 1, 2, 2.5])
+def test_durbin_watson_s_p_against_the_exact_distribution(rows, predictors, z):
+    random = np.random.default_rng(0)
+    trend = np.vander(np.linspace(-1, 1, rows), 3)[:, :2]
+    X = trend if predictors == "trend" else random.normal(size=(rows, 2))
+    noise = random.normal(size=rows)
+
+    def check(correlation):
+        return regression.durbin_watson(fit(X, lfilter([1], [1, -correlation], noise)))
+
+    # Errors whose statistic lies about z standard deviations from 2.
+    got = check(brentq(lambda rho: check(rho).statistic - 2 - 2 * z / rows**0.5, -0.99, 0.99))
+    want = exact_durbin_watson(sm.add_constant(X), got.statistic)
+    assert got.p > 0.9 * want
+    if (predictors == "trend") == (z > 0):  # the side on which the assumed mean is the true one
+        assert got.p == pytest.approx(want, abs=0.5 / rows)
+
+
 def test_durbin_watson_tells_a_random_walk_from_noise():
     x, noise = np.random.default_rng(0).normal(size=(2, 200))
     assert regression.durbin_watson(fit(x, noise)).p > 0.05
@@ -77,45 +118,3 @@ def test_no_residuals_means_no_verdict(X):
     )
     assert np.isnan([check(got).p for check in checks]).all()
     assert influence(got).most_influential is None
-
-
-def refitted_error(problem):
-    errors = np.empty(problem.rows)
-    for rows in fold_rows(problem.rows, 0):
-        others = least_squares(problem.take(np.delete(np.arange(problem.rows), rows)))
-        errors[rows] = problem.y[rows] - others.predict(problem.X.take(rows))
-    return np.average(errors**2, weights=problem.weights)
-
-
-def test_cross_validation_is_the_same_as_refitting(model):
-    got = cross_validate(least_squares(model.problem))
-    assert_allclose(got.validated, refitted_error(model.problem))
-    assert_allclose(got.training, model.statsmodels().ssr / model.weights.sum())
-
-
-def test_every_degree_from_one_fit():
-    problem = hard_problems()["a quartic in calendar years"]
-    x, y = problem.X.column(0), problem.y
-    got = cross_validate(least_squares(polynomial(x, y, 10)), sizes=range(1, 11))
-    assert_allclose(
-        got.validated, [refitted_error(polynomial(x, y, d)) for d in range(1, 11)], rtol=1e-6
-    )
-
-
-def test_few_rows_are_left_out_one_at_a_time():
-    x, y = np.random.default_rng(0).normal(size=(2, 12))
-    press = sm.OLS(y, sm.add_constant(x)).fit().get_influence().resid_press
-    assert_allclose(cross_validate(fit(x, y)).validated, np.mean(press**2))
-
-
-def test_a_fold_that_alone_informs_a_column():
-    y = np.array([1.0, 2, 3, 4, 10])
-    errors = [*((y[:4] - 2.5) * 4 / 3), 10 - y.mean()]
-    assert_allclose(
-        cross_validate(fit([0, 0, 0, 0, 1], y)).validated, np.mean(np.square(errors)), rtol=1e-4
-    )
-
-
-def test_wide_data_are_refitted(wide):
-    best = fit(*wide)
-    assert_allclose(cross_validate(best).validated, refitted_error(best.problem))

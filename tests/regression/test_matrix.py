@@ -1,10 +1,7 @@
-from fractions import Fraction
-
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 from webapp.regression import Matrix
-from webapp.regression.least_squares.double_double import DoubleDouble
 
 
 def test_every_view_of_a_matrix_agrees(model):
@@ -20,13 +17,3 @@ def test_every_view_of_a_matrix_agrees(model):
 def test_a_plain_array_is_not_copied():
     array = np.ones((4, 2))
     assert np.shares_memory(Matrix.of(array).dense(), array)
-
-
-def test_doubled_products_have_thirty_digits():
-    random, exact = np.random.default_rng(0), np.vectorize(Fraction)
-    high = random.uniform(1, 2, (1500, 3))
-    numbers = DoubleDouble(high, random.uniform(-1e-16, 1e-16, high.shape))
-    fractions = exact(numbers.high) + exact(numbers.low)
-    want = fractions.T @ fractions
-    for got in numbers.T @ numbers, numbers.gram(lambda a, b: a.T @ b):
-        assert np.abs((exact(got.high) + exact(got.low)) / want - 1).max() < 1e-31

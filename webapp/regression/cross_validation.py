@@ -1,13 +1,14 @@
 """Training and cross-validated error of least squares, for nested models in one pass."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_solve
 
 from .arrays import Floats, Ints
-from .errors import RegressionError
+from .errors import TOO_EXTREME, OutOfRange, RegressionError, require_squarable
 from .folds import fold_average, fold_rows
 from .least_squares.fits import Fit, TallFit
 from .least_squares.projection import transformed_gram, whitening
@@ -34,6 +35,7 @@ def cross_validate(fit: Fit, sizes: Sequence[int] | None = None, seed: int = 0) 
     than rows only the whole model is validated, and the others are NaN.
     """
     problem, p = fit.problem, fit.problem.X.shape[1]
+    require_squarable(fit.total_norm, fit.total_norm / problem.total_weight**0.5)
     counts = np.array([p] if sizes is None else sizes)
     folds = fold_rows(problem.rows, seed)
     parts = map(problem.take, folds)
@@ -63,10 +65,7 @@ def _held_out(fit: TallFit, fold: Problem, ranks: Ints) -> list[float]:
     factors = fit.factors
     residual = np.where(fit.rss > 0, factors.inverse[:, -1] / factors.basis.scale[-1], 0.0)
     gram = transformed_gram(factors.basis, fold, np.column_stack([whitening(fit), residual]))
-    others = np.eye(fit.rank) - gram[:-1, :-1]
-    jitter = JITTER
-    while (factor := _cholesky(others + jitter * np.eye(fit.rank))) is None:
-        jitter *= 100  # rounding in Q itself has exceeded it
+    factor, jitter = _jittered_cholesky(np.eye(fit.rank) - gram[:-1, :-1])
     effects = fit.effects[factors.kept]
     sums = []
     for rank in ranks:
@@ -78,11 +77,11 @@ def _held_out(fit: TallFit, fold: Problem, ranks: Ints) -> list[float]:
     return sums
 
 
-def _cholesky(matrix: Floats) -> Floats | None:
-    try:
-        return np.linalg.cholesky(matrix).astype(float, copy=False)
-    except np.linalg.LinAlgError:
-        return None
+def _jittered_cholesky(matrix: Floats) -> tuple[Floats, float]:
+    for jitter in JITTER * 100.0 ** np.arange(7):  # rounding in Q itself can exceed the first
+        with suppress(np.linalg.LinAlgError):
+            return np.asarray(np.linalg.cholesky(matrix + jitter * np.eye(len(matrix)))), jitter
+    raise OutOfRange(TOO_EXTREME)
 
 
 def _refitted(problem: Problem, rows: Ints) -> float:

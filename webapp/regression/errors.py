@@ -2,6 +2,11 @@
 
 from webapp.messages import Refusal
 
+TOO_EXTREME = (
+    "These columns, their powers or their slopes are too large or too small for a computer's "
+    "numbers. Give the columns in other units, or lower the degree."
+)
+
 
 class RegressionError(Refusal):
     def __init__(self, message: str) -> None:
@@ -33,3 +38,9 @@ class UnsuitableSolver(RegressionError):
 
 
 _FIELDS = {NoVariation: "x", NeedsScaling: "scale", BadStart: "start", UnsuitableSolver: "solver"}
+
+
+def require_squarable(*sizes: float) -> None:
+    """For a method that reports or compares squares of y, given the sizes that it will square."""
+    if not all(size == 0 or 1e-151 < size < 1e153 for size in sizes):
+        raise OutOfRange("The response is too large or too small to square. Give it other units.")

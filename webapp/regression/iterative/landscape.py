@@ -6,7 +6,7 @@ import numpy as np
 from propcache import cached_property
 
 from ..arrays import EPSILON, Floats, norm, or_one
-from ..errors import NeedsScaling
+from ..errors import NeedsScaling, require_squarable
 from ..least_squares.fits import Fit
 from ..penalised.fits import Standardised, penalised
 from ..quadratic import Quadratic
@@ -93,7 +93,8 @@ def landscape_of(fit: Fit, scale: bool, ridge: float) -> Landscape:
     root = summary.total_weight**0.5
     A /= space.scales * root
     squares = Quadratic(A, summary.response / root)
-    if not 1e-150 < np.abs(A).max() < 1e150 or norm(squares.b) > 1e153:
+    require_squarable(norm(squares.b), summary.spreads[-1])
+    if not 1e-150 < np.abs(A).max() < 1e150:
         raise NeedsScaling(
             "These values are too large or too small for descent to square. "
             "Turn scaling on, or give the columns in other units."

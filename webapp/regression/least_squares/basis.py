@@ -18,7 +18,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from ..arrays import Flags, Floats, Ints, unit_scale
-from ..errors import OutOfRange
+from ..errors import TOO_EXTREME, OutOfRange
 from ..matrix import ArrayMatrix, Matrix, Problem, Term
 from .blocks import Block, is_sparse, row_slices
 from .centring import INTERCEPT, Hierarchy
@@ -194,7 +194,7 @@ def _units(products: Products, scale: Floats, intercept: bool) -> Floats:
     for index, variables in products.items():
         exponents[index + intercept] += sum((frexp(v.scale)[1] - 1) * v.power for v in variables)
     if np.abs(exponents).max() > 1015:
-        raise _out_of_range()
+        raise OutOfRange(TOO_EXTREME)
     return np.asarray(np.ldexp(1.0, exponents))
 
 
@@ -257,15 +257,8 @@ def _transform_rows(
     rows.high[np.arange(len(changed)), changed] = 1.0
     for (lower, upper), multiple in multiples.items():
         if abs(multiple) > 1e140:
-            raise _out_of_range()
+            raise OutOfRange(TOO_EXTREME)
         entries = np.searchsorted(changed, spans[lower]), spans[upper]
         rows.high[entries] = float(multiple)
         rows.low[entries] = float(multiple - Fraction(float(multiple)))
     return changed, rows
-
-
-def _out_of_range() -> OutOfRange:
-    return OutOfRange(
-        "A power or product of these columns is too large or too small for a computer's numbers. "
-        "Lower the degree, or give the columns in other units."
-    )

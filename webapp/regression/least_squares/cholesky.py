@@ -46,6 +46,9 @@ def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
 def cholesky(problem: Problem) -> Factorisation | None:
     basis = choose_basis(problem, sampled=True)
     weights, weight_scale = scaled_weights(problem)
+    units = [weight_scale, *basis.units.tolist()]
+    if min(units) < 1e-100 or max(units) > 1e100:  # leave these to `solve`'s check of the range
+        return None
     k = problem.parameters
     read = partial(basis.blocks, problem.X, problem.y, weights)
     held = list(read()) if problem.rows * k <= HELD_VALUES else None

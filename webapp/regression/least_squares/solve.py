@@ -1,9 +1,13 @@
 """The automatic solver: Cholesky in float64 where that is accurate, else in double-double."""
 
+from collections.abc import Iterable
+from math import frexp, isfinite
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import BadData, NoVariation
+from ..arrays import Floats
+from ..errors import TOO_EXTREME, BadData, NoVariation, OutOfRange
 from ..matrix import Matrix, Problem
 from .cholesky import cholesky
 from .extended_cholesky import extended_cholesky
@@ -12,6 +16,8 @@ from .minimum_norm import minimum_norm
 
 # Up to this size double-double takes too little time to notice, so the app always uses it.
 FEW_VALUES, FEW_COLUMNS = 20_000, 60
+# Floats end near 2^±1022. Columns stay further inside than slopes, because they are summed.
+COLUMN_EXPONENT, SLOPE_EXPONENT = 1002, 1020
 
 
 def least_squares(problem: Problem) -> Fit:
@@ -36,22 +42,46 @@ def fit(
     return solve(Problem(Matrix.of(X), y, weights, intercept), try_float64=True)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # refused below
 def solve(problem: Problem, *, try_float64: bool) -> Fit:
     if not problem.rows or not problem.parameters:
         raise BadData("There is nothing to fit: a model needs at least one row and one term.")
     wide = problem.parameters > problem.rows
-    # `cholesky` declines missing values and constant columns, so the checks can come after it.
+    # `cholesky` declines all that the checks refuse, so they need not delay it.
     if try_float64 and not wide and (factors := cholesky(problem)):
         return TallFit.of(problem, factors)
-    require_fittable(problem)
-    return minimum_norm(problem) if wide else TallFit.of(problem, extended_cholesky(problem))
+    _require_range(problem)
+    _require_variation(problem)
+    found = minimum_norm(problem) if wide else TallFit.of(problem, extended_cholesky(problem))
+    if np.isfinite(found.coefficients).sum() < (problem.parameters if wide else found.rank):
+        raise OutOfRange(TOO_EXTREME)
+    return found
 
 
-def require_fittable(problem: Problem) -> None:
+def _require_range(problem: Problem) -> None:
+    """Refuse data whose columns or slopes would overflow, or underflow to a false zero."""
+    weight = 0 if problem.weights is None else frexp(problem.weights.max())[1]
+    y_size, y_spread = _exponents([(problem.y, 1)])
+    for size, spread in (y_size, y_spread), *(_exponents(t.powers) for t in problem.X.terms):
+        column = max(size, -spread, size + weight / 2, -spread - weight / 2, abs(weight))
+        if column > COLUMN_EXPONENT or abs(y_spread - spread) > SLOPE_EXPONENT:
+            raise OutOfRange(TOO_EXTREME)
+
+
+def _exponents(powers: Iterable[tuple[Floats, int]]) -> tuple[int, int]:
+    """About log₂ of a product's largest value, and of its range (if constant, of its value)."""
+    size = spread = 0
+    for values, power in powers:
+        low, high = float(values.min()), float(values.max())
+        if not isfinite(largest := max(-low, high)):
+            raise BadData("The data hold a missing or infinite value. Leave out the rows that do.")
+        size += power * frexp(largest)[1]
+        spread += power * frexp(high - low or largest)[1]
+    return size, spread
+
+
+def _require_variation(problem: Problem) -> None:
     X = problem.X
-    vectors = [problem.y, *(values for term in X.terms for values, _ in term.powers)]
-    if not all(np.isfinite(values).all() for values in vectors):
-        raise BadData("The data hold a missing or infinite value. Leave out the rows that do.")
     columns = map(X.column, range(X.shape[1]))
     if X.shape[1] and all((column == column[0]).all() for column in columns):
         through_origin = problem.parameters == 1 and X.column(0)[0] != 0

@@ -6,7 +6,7 @@ It minimises ‖Aβ − b‖²/2 + λ(a‖β‖₁ + (1 − a)‖β‖²/2), for
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 
-from ..arrays import Floats, Ints, norm
+from ..arrays import Floats, Ints, norm, unit_scale
 from ..quadratic import Quadratic
 
 DAMPING = 1e-12  # a tiny ridge, so that dependent active columns still give a Newton step
@@ -16,15 +16,15 @@ class ActiveSystem:
     """The active columns' Cholesky factor, updated from the first column that has left."""
 
     def __init__(self, quadratic: Quadratic) -> None:
-        self._quadratic = quadratic
+        self.quadratic = quadratic
         self._shift = 0.0
         self._order = np.empty(0, np.intp)  # in which the columns became active
         self._upper = np.empty((0, 0))
 
     def solve(self, columns: Ints, shift: float, vector: Floats) -> Floats:
         """(BᵀB + shift·I)⁻¹ · vector, where B is some of A's columns, in rising order."""
-        A = self._quadratic.A
-        if self._quadratic.wide and len(columns) > len(A):  # the Woodbury identity
+        A = self.quadratic.A
+        if self.quadratic.wide and len(columns) > len(A):  # the Woodbury identity
             B = A[:, columns]
             inner = cho_factor(B @ B.T + shift * np.eye(len(A)), check_finite=False)
             return np.asarray((vector - cho_solve(inner, B @ vector) @ B) / shift)
@@ -43,7 +43,7 @@ class ActiveSystem:
         kept = len(upper)
         if kept == len(order):
             return upper
-        products = self._quadratic.products(order[kept:], order).T
+        products = self.quadratic.products(order[kept:], order).T
         side = solve_triangular(upper, products[:kept], trans="T", check_finite=False)
         corner = products[kept:] - side.T @ side + shift * np.eye(len(order) - kept)
         whole = np.zeros((len(order), len(order)), order="F")
@@ -54,42 +54,37 @@ class ActiveSystem:
 
 def elastic_net_path(quadratic: Quadratic, lambdas: Floats, l1_ratio: float) -> Floats:
     """(len(lambdas), p), for falling λ, each solution starting from the one before."""
+    # Scaling b and the L1 penalty together scales β alike, and keeps the cost from overflowing.
+    unit = float(unit_scale(norm(quadratic.b)))
+    system = ActiveSystem(Quadratic(quadratic.A, quadratic.b * unit))
     path = np.zeros((len(lambdas), quadratic.A.shape[1]))
-    beta, correlations = path[0].copy(), quadratic.moments.copy()
-    system = ActiveSystem(quadratic)
-    for step, penalty in enumerate(lambdas):
-        l1, l2 = penalty * l1_ratio, penalty * (1 - l1_ratio)
-        _active_set(quadratic, system, l1, l2, beta, correlations)
-        path[step] = beta
+    beta, correlations = path[0].copy(), system.quadratic.moments.copy()
+    for step, penalty in enumerate(lambdas.tolist()):
+        l1 = min(penalty * l1_ratio * unit, 1e300)
+        _minimise(system, l1, penalty * (1 - l1_ratio), beta, correlations)
+        path[step] = beta / unit
     return path
 
 
-def _active_set(
-    quadratic: Quadratic,
-    system: ActiveSystem,
-    l1: float,
-    l2: float,
-    beta: Floats,
-    correlations: Floats,
+def _minimise(
+    system: ActiveSystem, l1: float, l2: float, beta: Floats, correlations: Floats
 ) -> None:
     """With the signs fixed the problem is a linear system, so guess them, solve, and correct.
 
     Unlike coordinate descent this ends exactly, and correlated columns do not slow it.
     Both β and the correlations, Aᵀ(b − Aβ), are updated in place.
     """
-    tolerance = 1e-13 * norm(quadratic.b)
-    damping = (
-        DAMPING * max(1.0, float(np.abs(quadratic.moments).max()) / (norm(quadratic.b) or 1)) ** 2
-    )
-    cost = np.inf
-    while True:
+    quadratic, size = system.quadratic, norm(system.quadratic.b)
+    tolerance, cost = 1e-13 * size, np.inf
+    damping = DAMPING * max(1.0, float(np.abs(quadratic.moments).max()) / (size or 1)) ** 2
+    while True:  # each round lowers the cost, or is the last
         slope = correlations - l2 * beta
         signs = np.sign(beta)
         # How far the KKT conditions fail, for the zero coefficients and for the others.
         violation = np.where(signs == 0, np.abs(slope) - l1, 0.0)
         imbalance = np.abs(slope - l1 * signs)[signs != 0].max(initial=0.0)
         before, cost = cost, l1 * np.abs(beta).sum() - beta @ (quadratic.moments + slope) / 2
-        if max(violation.max(), imbalance) <= tolerance or cost >= before:
+        if max(violation.max(), imbalance) <= tolerance or not cost < before:
             return
         violating = np.flatnonzero(violation > tolerance)
         entering = violating[np.argsort(-violation[violating])[: 5 + np.count_nonzero(signs) // 4]]
@@ -109,7 +104,7 @@ def _line_search(
             beta[active] += step
             return
         shares = -beta[active[crossing]] / step[crossing]
-        leaving = active[crossing][shares <= shares.min()]
+        leaving = active[crossing][~(shares > shares.min())]  # never empty, even for NaN
         beta[active] += shares.min() * step
         slope *= 1 - shares.min()
         beta[leaving] = signs[leaving] = 0.0

@@ -10,6 +10,7 @@ import numpy as np
 from propcache import cached_property
 
 from ..arrays import EPSILON, Floats, or_one
+from ..errors import require_squarable
 from ..folds import fold_average, fold_rows, pooled, summarise
 from ..least_squares.fits import Fit
 from ..model import LinearModel
@@ -99,6 +100,7 @@ def penalty_path(
     fit: Fit, penalty: Penalty, seed: int = 0, ending_at: float | None = None
 ) -> PenaltyPath:
     """Coefficients and cross-validated error over a range of λ. The rows are read once."""
+    require_squarable(fit.total_norm, fit.total_norm / fit.problem.total_weight**0.5)
     whole, intercept = Standardised.of(fit), fit.problem.intercept
     if penalty == "ridge":
         lambdas = np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)

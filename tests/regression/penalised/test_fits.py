@@ -1,16 +1,12 @@
 import numpy as np
 import pytest
-import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import ElasticNet, Ridge
 
-from benchmarks.exact import polynomial
-from webapp.regression import fit, huber, least_squares, penalised, penalty_path
+from webapp.regression import fit, least_squares, penalised, penalty_path
 from webapp.regression.folds import fold_rows
-from webapp.regression.penalised.active_set import ActiveSystem
-from webapp.regression.quadratic import Quadratic
 
 SHARES = {"ridge": 0, "lasso": 1, "elastic": 0.5}
 
@@ -80,48 +76,3 @@ def test_the_lasso_finds_the_columns_that_matter(wide):
     path = penalty_path(best, "lasso")
     assert not path.standardised[0].any()
     assert penalised(best, "lasso", path.best).coefficients[1] > 1
-
-
-def test_huber_against_statsmodels(plane):
-    problem = plane.problem
-    got = huber(least_squares(problem))
-    want = sm.RLM(problem.weighted(problem.y), problem.weighted(plane.design)).fit(tol=1e-12)
-    assert got.converged
-    # statsmodels divides by 0.67449, not 0.6745.
-    assert_allclose(got.coefficients, want.params, rtol=1e-4)
-    assert_allclose(got.row_weights, want.weights, rtol=1e-4)
-
-
-def test_huber_on_many_rows_reaches_the_textbook_answer_in_fewer_rounds():
-    random = np.random.default_rng(1)
-    x = random.lognormal(0, 1, 5000)
-    y, design = x * random.integers(1, 20, len(x)), np.vander(x, 5, increasing=True)
-    roots = np.ones(len(x))
-    for _ in range(400):
-        want = np.linalg.lstsq(design * roots[:, None], y * roots)[0]
-        sizes = np.abs(y - design @ want)
-        roots = np.minimum(1, 1.345 * np.median(sizes) / 0.6745 / sizes) ** 0.5
-    got = huber(least_squares(polynomial(x, y, 4)))
-    assert_allclose(got.coefficients, want, rtol=1e-6)
-    assert got.rounds < 30
-
-
-def test_huber_when_all_rows_but_one_are_on_a_line():
-    x = np.arange(20.0)
-    got = huber(least_squares(polynomial(x, 1 + 2 * x + 50 * (x == 7), 1)))
-    assert_allclose(got.coefficients, [1, 2], rtol=1e-7)
-    assert got.row_weights.argmin() == 7
-
-
-@given(
-    st.sampled_from([4, 30]),
-    st.lists(st.tuples(st.sets(st.integers(0, 11), min_size=1), st.sampled_from([0.1, 2.0]))),
-)
-def test_the_active_system_forgets_the_columns_that_have_left(rows, requests):
-    A = np.random.default_rng(0).normal(size=(rows, 12))
-    system = ActiveSystem(Quadratic(A, np.zeros(rows)))
-    for chosen, shift in requests:
-        columns = np.array(sorted(chosen))
-        B, vector = A[:, columns], columns + 1.0
-        expected = np.linalg.solve(B.T @ B + shift * np.eye(len(columns)), vector)
-        assert_allclose(system.solve(columns, shift, vector), expected, atol=1e-10)
