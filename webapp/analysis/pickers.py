@@ -6,6 +6,8 @@ The controls send both, and `was`, the formula that they were drawn from. Whatev
 
 from itertools import combinations
 
+import msgspec
+
 from webapp.analysis.address import Address
 from webapp.analysis.columns import find_column
 from webapp.analysis.formula import Factor, Formula, in_order, powers_of
@@ -13,12 +15,13 @@ from webapp.analysis.grammar import FUNCTIONS, read_formula
 from webapp.analysis.spec import read_spec
 from webapp.messages import Refusal
 from webapp.settings import Limits
-from webapp.tables import Table
+from webapp.tables import Reading, Table
 
 MOST_OFFERED = 150
 PICKERS = ("y", "x", "degree", "intercept", "as", "interactions", "was")
 TIED_TO_THE_FORMULA = ("start", "guess", "tried", "reveal", "move", "across", "up", "plane")
 TIED_TO_THE_COLUMNS = ("formula", "weights", "reference", "at", "exclude")
+TIED_TO_THE_ROWS = ("exclude", "move", "page")
 
 
 def offered(table: Table, formula: Formula | None) -> list[str]:
@@ -28,13 +31,34 @@ def offered(table: Table, formula: Formula | None) -> list[str]:
     return [name for name in table.columns if name in chosen]
 
 
+def layout(table: Table) -> str:
+    """What decides which cells a row number means. `reread` sends the one that it leaves."""
+    reading = table.reading
+    return msgspec.json.encode(Reading(reading.sheet, reading.header, reading.delimiter)).decode()
+
+
+def before_reading(address: Address) -> Address:
+    """Another sheet finds its own row of names."""
+    left = _layout_left(address)
+    if left and address.get("sheet") not in ("", left.sheet):
+        return address.without("header", "column")
+    return address
+
+
+def _layout_left(address: Address) -> Reading | None:
+    try:
+        return msgspec.json.decode(address.get("reread"), type=Reading)
+    except msgspec.DecodeError:
+        return None
+
+
 def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
     """Turn what the controls sent into an ordinary address."""
     if "overlay" in address:
         runs = [*address.all("also"), ",".join(address.all("overlay"))]
         return address.changed({"also": runs, "overlay": None})
-    if "reread" in address and not _still_applies(address, table, limits):
-        return address.without(*PICKERS, *TIED_TO_THE_FORMULA, *TIED_TO_THE_COLUMNS)
+    if "reread" in address:
+        return _reread(address, table, limits)
     if "was" not in address:
         return address
     if "formula" in address and address.get("formula") != address.get("was"):
@@ -46,6 +70,15 @@ def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
     if after.predictors.keys() != before.predictors.keys():
         address = address.without("at")
     return address.without(*PICKERS, *TIED_TO_THE_FORMULA).changed(after.query(table))
+
+
+def _reread(address: Address, table: Table, limits: Limits) -> Address:
+    """Drop the choices that were about other rows or columns than the table now has."""
+    if _layout_left(address) and address.get("reread") != layout(table):
+        address = address.without(*TIED_TO_THE_ROWS)
+    if not _still_applies(address, table, limits):
+        return address.without(*PICKERS, *TIED_TO_THE_FORMULA, *TIED_TO_THE_COLUMNS)
+    return address if address.get("weights") in table.columns else address.without("weights")
 
 
 def _still_applies(address: Address, table: Table, limits: Limits) -> bool:

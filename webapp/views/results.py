@@ -13,7 +13,7 @@ from webapp.analysis.fitting import Analysis, analyse, settle_formula
 from webapp.analysis.formula import Formula
 from webapp.analysis.grammar import read_formula
 from webapp.analysis.headline import headline
-from webapp.analysis.pickers import apply_pickers
+from webapp.analysis.pickers import apply_pickers, before_reading
 from webapp.analysis.privacy import held_back
 from webapp.analysis.source import Source
 from webapp.analysis.spec import Model, View, read_part, read_spec, tidy
@@ -46,7 +46,7 @@ def page(token: str) -> Response:
     dataset = find_dataset(token)
     # A page says nothing about its visitor, so a whole class can share one rendering.
     key = token, request.host, request.query_string, is_partial()
-    response = make_response(cache().get(key, lambda: show(dataset, query())))
+    response = make_response(cache().get(key, lambda: show(dataset, before_reading(query()))))
     response.vary.add("HX-Request-Type")
     return response
 
