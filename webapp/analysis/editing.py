@@ -2,13 +2,20 @@
 
 import csv
 import io
-import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 
 from webapp.analysis.address import Address
-from webapp.tables import Cells
+from webapp.analysis.design import build_design
+from webapp.analysis.encoding import Encoding, Piece
+from webapp.analysis.fitting import settle_formula
+from webapp.analysis.formula import Factor, Formula
+from webapp.analysis.source import Source
+from webapp.analysis.spec import FAMILIES, Model, read_part, tidy
+from webapp.messages import Refusal
+from webapp.tables import Cells, Edited, Reading
 
 
 def typed_table(cells: Cells) -> bytes:
@@ -24,8 +31,56 @@ def typed_table(cells: Cells) -> bytes:
     return file.getvalue().encode()
 
 
-def renumbered(address: Address, removed: Sequence[int]) -> Address:
-    """Keeps the same rows left out after others have been removed."""
-    rows = [int(row) for row in re.findall("[0-9]{1,9}", address.get("exclude"))]
-    moved = (str(row - bisect(removed, row)) for row in rows if row not in removed)
-    return address.changed({"exclude": ",".join(moved)})
+def carried_over(address: Address, source: Source, edited: Edited) -> Address:
+    """The same view, of the edited table."""
+    with suppress(Refusal):  # a model that could not be read stays as it was typed
+        address = renumbered(address, edited)
+        if edited.renamed:
+            address = renamed(address, source, edited)
+    return tidy(address.without(*Reading.__struct_fields__, "edit", "page", "unused"))
+
+
+def renumbered(address: Address, edited: Edited) -> Address:
+    """The same rows stay left out and moved, but what was typed in a row replaces its move."""
+    model = read_part(Model, address)
+
+    def now(row: int) -> int:
+        return row - bisect(edited.removed, row)
+
+    left_out = [str(now(row)) for row in model.exclude if row not in edited.removed]
+    moves = [f"{now(row)},{x},{y}" for row, x, y in model.move if row not in edited.changed]
+    return address.changed({"exclude": ",".join(left_out), "move": moves})
+
+
+def renamed(address: Address, source: Source, edited: Edited) -> Address:
+    """Wherever the address names a column, it gives the new name."""
+    model, names = read_part(Model, address), edited.renamed
+    before = settle_formula(source, model)[0]
+    terms = tuple(tuple(_factor(factor, names) for factor in term) for term in before.terms)
+    after = Formula(_factor(before.response, names), terms, before.intercept)
+    changes = {
+        **after.query(edited.table),
+        "weights": names.get(model.weights or "", model.weights),
+    }
+    for family in FAMILIES:
+        for column, value in address.under(family).items():
+            changes[f"{family}.{names.get(column, column)}"] = value
+    if "across" in address or "up" in address:
+        with suppress(Refusal):
+            design = build_design(source.table, before, model, source.limits)
+            labels = _coefficient_names(design.encoding, names)
+            changes |= {axis: labels.get(address.get(axis)) for axis in ("across", "up")}
+    return address.without(*FAMILIES).changed(changes)
+
+
+def _factor(factor: Factor, names: Mapping[str, str]) -> Factor:
+    return factor._replace(column=names.get(factor.column, factor.column))
+
+
+def _coefficient_names(encoding: Encoding, names: Mapping[str, str]) -> dict[str, str]:
+    """Each coefficient's new name, by its old one."""
+    return {
+        name: ":".join(Piece(_factor(factor, names), level).label for factor, level in pieces)
+        or name
+        for name, pieces in zip(encoding.names, encoding.pieces, strict=True)
+    }

@@ -53,6 +53,17 @@ def editable_cells(column: Column, rows: list[int]) -> list[str]:
     ]
 
 
+def changed_cells(table: Table, cells: Cells) -> Cells:
+    """Those of the cells that differ from what the editor shows for this table."""
+    names = dict(enumerate(table.columns))
+    changes = _changes(list(table.columns.values()), table.rows, cells)
+    return {
+        (row, index): text
+        for (row, index), text in cells.items()
+        if (row in changes.get(index, ()) if row else text != names.get(index, ""))
+    }
+
+
 def edit(table: Table, cells: Cells) -> Edited:
     """Cells past the table's end add rows and columns."""
     columns = list(table.columns.values())
@@ -96,7 +107,8 @@ def _changes(columns: list[Column], rows: int, cells: Cells) -> dict[int, dict[i
     changes: dict[int, dict[int, str]] = {index: {} for index in range(len(columns))}
     for index, texts in sent.items():
         shown = _shown(columns[index], (r for r in texts if r <= rows)) if index in changes else {}
-        if differing := {row: text for row, text in texts.items() if text != shown.get(row, "")}:
+        differing = {row: text for row, text in texts.items() if text != shown.get(row, "").strip()}
+        if differing:
             changes[index] = differing
     return changes
 
