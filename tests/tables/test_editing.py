@@ -59,6 +59,14 @@ def test_retyping_a_cell_into_another_row_copies_its_value(written, dialect, dat
     assert grid(saved(table, before | change)) == before | change
 
 
+@pytest.mark.parametrize("text", ["x;y\n1;2,5\n2;3\n", "x;y\n1;2.5\n2;3\n", "x;y\n1;2\n2;3\n"])
+def test_a_pasted_block_reads_as_its_cells_would_one_by_one(text):
+    table = read_table(text.encode())
+    block = ["7", "17.500", "171,5", "171.5", "−2", "0,125", "1e3", "1.250,5", "1,250.5", "45%"]
+    edited = edit(table, {(row, 1): cell for row, cell in enumerate(block, 1)})
+    assert edited.table.columns["y"].values.tolist() == list(map(table.columns["y"].read, block))
+
+
 def test_rows_and_columns_are_added_renamed_and_removed():
     table = read_table(b"x,y\n1,007\n2,oops\n3,008\n4,9\n")
     cells = {(0, 0): " dose ", (1, 0): "", (1, 1): "", (9, 1): "010", (0, 5): "z", (2, 5): "1.5"}

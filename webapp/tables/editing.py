@@ -16,7 +16,7 @@ from webapp.tables.cells.column import Column
 from webapp.tables.cells.evidence import settle
 from webapp.tables.cells.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
 from webapp.tables.cells.kinds import Content, judge
-from webapp.tables.cells.numbers import ZERO_PADDED
+from webapp.tables.cells.numbers import ZERO_PADDED, parse, standardise
 from webapp.tables.cells.typed import write_number
 from webapp.tables.errors import UnreadableValue
 from webapp.tables.layout.names import tidy_name
@@ -83,7 +83,7 @@ def edit(table: Table, cells: Cells) -> Edited:
         if column is None or column.kind == "category":
             content = _with_words(column, name, typed, height, table.reading)
         else:
-            values = [_value(column, text, row, index) for row, text in changes[index].items()]
+            values = _values(column, changes[index], index)
             content = _with_values(column.typed(), typed, values, height)
         contents[name] = _only_rows(content, kept) if removed else content
     if not len(kept):
@@ -140,17 +140,34 @@ def _emptied(
     return rows
 
 
-def _value(column: Column, text: str, row: int, index: int) -> float | datetime | None:
+def _values(column: Column, texts: dict[int, str], index: int) -> list[float | datetime | None]:
     if column.question:
         raise column.question
+    plain = _plain_numbers(column, texts.values())
+    values = []
+    for row, text in texts.items():
+        try:
+            values.append(_value(column, text, plain))
+        except UnreadableValue as error:
+            raise CellError(f"Row {row} of {column.name}: {error.message}", row, index) from None
+    return values
+
+
+def _plain_numbers(column: Column, texts: Iterable[str]) -> dict[str, float]:
+    """Those in the column's own notation, read at once: one by one, a long paste takes seconds."""
+    cells = pl.Series([text for text in texts if column.way or "," not in text], dtype=pl.String)
+    if column.kind != "number" or cells.is_empty():
+        return {}
+    values = parse(standardise(cells), column.way or "point")
+    return dict(zip(*(s.filter(values.is_finite()) for s in (cells, values)), strict=True))
+
+
+def _value(column: Column, text: str, plain: Mapping[str, float]) -> float | datetime | None:
     if re.match(GAP_AMONG_VALUES, text):
         return None
-    try:
-        value = column.read_cell(text)
-        if isinstance(value, float) and column.percent and "%" not in text and abs(value) > 1:
-            raise UnreadableValue(f"Among percentages, {quoted(text)} is unclear. Write {text}%.")
-    except UnreadableValue as error:
-        raise CellError(f"Row {row} of {column.name}: {error.message}", row, index) from None
+    value = plain[text] if text in plain else column.read_cell(text)
+    if isinstance(value, float) and column.percent and "%" not in text and abs(value) > 1:
+        raise UnreadableValue(f"Among percentages, {quoted(text)} is unclear. Write {text}%.")
     return value
 
 

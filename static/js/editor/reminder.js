@@ -26,7 +26,7 @@ export function remind(editing) {
       href: wayBack(query),
       textContent: "Back to editing",
     });
-    notice.append(`This view is without your ${unsaved(cells)}.`, link);
+    notice.append(`You have ${unsaved(cells)}, which this view does not use.`, link);
     document.querySelector("#analysis:not(.present) #tabs")?.after(notice);
   }
 }
