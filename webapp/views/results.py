@@ -14,7 +14,7 @@ from webapp.analysis.fitting import Analysis, analyse, settle_formula
 from webapp.analysis.formula import Formula
 from webapp.analysis.grammar import read_formula
 from webapp.analysis.headline import headline
-from webapp.analysis.pickers import apply_pickers
+from webapp.analysis.pickers import apply_pickers, before_reading
 from webapp.analysis.source import Source
 from webapp.analysis.spec import Model, View, read_part, read_spec, tidy
 from webapp.analysis.typed import read_typed_numbers
@@ -47,7 +47,7 @@ def page(token: str) -> Response:
     dataset = find_dataset(token)
     # A page says nothing about its visitor, so a whole class can share one rendering.
     key = token, dataset.name, request.host, request.query_string, is_partial()
-    html, status, shown = cache().get(key, lambda: _render(dataset, query()))
+    html, status, shown = cache().get(key, lambda: _render(dataset, before_reading(query())))
     if status == 200 and request.query_string:
         _note_last_view(dataset, shown)
     response = make_response(html, status)
