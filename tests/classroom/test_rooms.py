@@ -6,70 +6,11 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.classroom.people import POINTS, Person
 from webapp.classroom import codes, rooms
 from webapp.messages import Refusal
 from webapp.store import counters
-
-POINTS = "x,y,email\n1,5.5,ann@example.org\n2,7.5,bob@example.org\n3,11.3,cy@example.org\n"
-
-
-class Person:
-    def __init__(self, app, room=None):
-        self.client, self.room = app.test_client(), room
-        if room:
-            self.client.get(room)
-
-    def open(self, **form):
-        response = self.client.post("/rooms", data=form)
-        assert response.status_code == 303
-        self.room = response.location
-
-    def open_from(self, text, activity):
-        location = self.client.post("/data", data={"text": text}).location
-        self.source = urlsplit(location).path.removeprefix("/d/")
-        self.open(activity=activity, token=self.source, x="x", y="y")
-
-    def do(self, action, **form):
-        return self.client.post(f"{self.room}/{action}", data=form)
-
-    def send(self, first, second):
-        return self.do("entry", first=first, second=second)
-
-    def page(self):
-        return BeautifulSoup(self.client.get(self.room).text, "html.parser")
-
-    def reads(self, selector):
-        return [" ".join(each.get_text(" ").split()) for each in self.page().select(selector)]
-
-    @property
-    def code(self):
-        return self.page().select_one("[data-code]")["data-code"]
-
-    def join(self, code):
-        return self.client.get("/join", query_string={"code": code})
-
-    def close(self):
-        return self.client.get(urlsplit(self.do("close").location).path + ".json").json
-
-
-@pytest.fixture
-def teacher(app):
-    return Person(app)
-
-
-@pytest.fixture
-def student(app, teacher):
-    return lambda: Person(app, teacher.room)
-
-
-@pytest.fixture
-def guessing(teacher):
-    teacher.open_from(POINTS, "guess")
-
-
-@pytest.fixture
-def collecting(teacher):
-    teacher.open(activity="collect", x="height", y="span")
+from webapp.store import rooms as stored_rooms
 
 
 def test_a_code_works_however_typed_and_only_while_open(collecting, teacher, student):
@@ -107,7 +48,7 @@ def test_wrong_codes_stop_the_guesser_but_not_the_class(collecting, teacher, stu
     assert guesser.join(code).status_code == 303
 
 
-@pytest.mark.parametrize("action", ["reveal", "close", "remove/1"])
+@pytest.mark.parametrize("action", ["reveal", "close", "cancel", "remove/1", "restore/1"])
 def test_only_its_opener_controls_a_room(app, guessing, teacher, student, action):
     pupil, stranger = student(), Person(app)
     pupil.send(1, 2)
@@ -183,10 +124,11 @@ def test_rows_can_be_corrected_and_removed_and_end_as_a_data_set(collecting, tea
     for pupil, row in zip(pupils, [(1, 55), (2, "7,5"), (3, 11.3), (999, 1)], strict=True):
         pupil.send(*row)
     pupils[0].send(1, 5.5)
-    teacher.do("remove/4")
+    remove = teacher.aim("remove-4")
+    teacher.client.post(remove)
     assert teacher.reads("#equation") == ["span = 2.3 + 2.9 × height"]
     pupils[3].send(2, 8.1)
-    teacher.do("remove/4")  # a double tap, which must not take the row that came since
+    teacher.client.post(remove)  # a double tap, which must not take the row that came since
     fit = teacher.close()
     assert [column["name"] for column in fit["data"]["columns"]] == ["height", "span"]
     assert fit["data"]["rows"] == 4
@@ -242,14 +184,16 @@ def test_a_poll_is_empty_until_something_changes_for_the_asker(collecting, teach
     student().send(3, 4)
     assert ask(teacher, board).text.lstrip().startswith('<main id="room"')
     assert ask(pupil, desk).status_code == 204
-    teacher.do("remove/1")
-    assert ask(pupil, desk).headers["HX-Redirect"] == teacher.room
+    teacher.client.post(teacher.aim("remove-1"))
+    assert "Your row was removed" in ask(pupil, desk).text
 
 
 def test_refusals_keep_what_was_typed(app, collecting, teacher, student):
     reply = student().send("171.5", "a lot")
     assert reply.status_code == 422
-    assert all(text in reply.text for text in ('value="171.5"', 'value="a lot"', "span must be"))
+    assert all(
+        text in reply.text for text in ('value="171.5"', 'value="a lot"', "span: Could not read")
+    )
     reply = teacher.client.post("/rooms", data={"activity": "collect", "x": "age", "y": "age"})
     assert (reply.status_code, reply.text.count('value="age"')) == (422, 2)
     cookieless = app.test_client(use_cookies=False)
@@ -264,3 +208,114 @@ def test_refusals_keep_what_was_typed(app, collecting, teacher, student):
 def test_a_room_needs_a_straight_line_in_real_data(guessing, teacher, change):
     form = {"activity": "guess", "token": teacher.source, "x": "x", "y": "y"} | change
     assert teacher.client.post("/rooms", data=form).status_code in (404, 422)
+
+
+def test_a_removed_row_keeps_its_place_and_can_be_put_back(collecting, teacher, student):
+    pupils = [student() for _ in range(4)]
+    for pupil, row in zip(pupils, [(1, 5.5), (2, 7.5), (3, 11.3)], strict=False):
+        pupil.send(*row)
+    remove = teacher.aim("remove-2")
+    pupils[3].send(4, 20)
+    for _ in range(2):
+        teacher.client.post(remove)
+    assert teacher.reads("#entries tbody tr") == [
+        "1 5.5 Remove",
+        "2 7.5 Undo Removed",
+        "3 11.3 Remove",
+        "4 20 Remove",
+    ]
+    assert teacher.reads("#tally") == ["3 rows in"]
+    assert teacher.trace("points")["x"] == [1, 3, 4]
+    assert [bool(pupil.reads("#removed")) for pupil in pupils] == [False, True, False, False]
+    assert pupils[1].typed() == ["2", "7.5"]
+
+    teacher.client.post(teacher.aim("restore-2"))
+    assert not pupils[1].reads("#removed")
+    late = teacher.aim("remove-1")
+    teacher.client.post(teacher.aim("remove-4"))
+    assert [term["estimate"] for term in teacher.close()["coefficients"]] == pytest.approx(
+        [2.3, 2.9]
+    )
+    assert teacher.client.post(late).status_code == 409
+
+
+def test_a_row_corrected_after_it_was_aimed_at_stays(collecting, teacher, student):
+    pupil = student()
+    pupil.send(1715, 0.1 + 0.2)
+    remove = teacher.aim("remove-1")
+    pupil.send(171.5, 0.1 + 0.2)
+    refused = teacher.client.post(remove)
+    assert (refused.status_code, "corrected just now" in refused.text) == (409, True)
+    assert teacher.do("remove/1").status_code == 409
+    assert teacher.reads("#tally") == ["1 row in"]
+    teacher.client.post(teacher.aim("remove-1"))
+    assert teacher.reads("#tally") == ["0 rows in"]
+
+
+def test_a_removed_row_frees_its_seat(collecting, teacher, student):
+    for number in range(40):
+        student().send(number, 1)
+    assert student().send(1, 1).status_code == 409
+    teacher.client.post(teacher.aim("remove-7"))
+    assert student().send(1, 1).status_code == 303
+
+
+def test_opening_twice_in_a_lesson_gives_one_room(app, teacher, monkeypatch):
+    def opened(activity="guess", query="y=y&x=x"):
+        return teacher.try_to_open(activity, query).location
+
+    teacher.upload(POINTS)
+    with ThreadPoolExecutor(4) as pool:
+        [first] = set(pool.map(lambda _: opened(), range(4)))
+    assert opened(query="y=y&x=x&present=1") == first
+    teacher.room = first
+    assert teacher.page().select_one("#exits a")["href"].endswith("present=1")
+    teacher.do("reveal")
+    others = [opened(), opened("collect"), opened(query="y=y&x=x&exclude=1")]
+    monkeypatch.setattr(stored_rooms, "LESSON", 0)
+    assert len({first, *others, opened()}) == 5
+
+
+@pytest.mark.parametrize("action", ["cancel", "close"])
+def test_a_room_closed_before_the_reveal_never_reveals(guessing, teacher, student, action):
+    pupil, code = student(), teacher.code
+    pupil.send(1, 2)
+    for each in (action, "reveal", "close"):
+        teacher.do(each)
+        assert pupil.reads("#room > p") == ["It was closed without revealing the answer."]
+        assert not pupil.page().select("figure, #equation, #result")
+        assert not teacher.page().select("#equation")
+    assert pupil.join(code).status_code == 404
+
+
+def test_rows_that_were_not_shared_can_still_be_kept(collecting, teacher, student):
+    pupils = [student(), student()]
+    for pupil, row in zip(pupils, [(1, 2), (2, 5)], strict=True):
+        pupil.send(*row)
+    teacher.do("cancel")
+    result = teacher.do("close").location
+    assert teacher.fit_at(result)["coefficients"][1]["estimate"] == pytest.approx(3)
+    for path in ("", "/news"):
+        assert "/d/" not in pupils[0].client.get(teacher.room + path).text
+
+
+@pytest.mark.parametrize(
+    ("activity", "ending"),
+    [("guess", "reveal"), ("guess", "cancel"), ("collect", "close"), ("collect", "cancel")],
+)
+def test_what_comes_too_late_stays_in_its_form(teacher, student, activity, ending):
+    teacher.open_from(POINTS, activity)
+    pupil = student()
+    teacher.do(ending)
+    reply = pupil.send("1,5", "77")
+    late = BeautifulSoup(reply.text, "html.parser").select("#late:not([hidden]) input")
+    assert (reply.status_code, [each["value"] for each in late]) == (409, ["1,5", "77"])
+
+
+def test_the_result_outlasts_its_source(teacher, student):
+    teacher.open_from(POINTS, "collect")
+    student().send(4, 20)
+    result = teacher.do("close").location
+    teacher.client.post(f"/d/{teacher.source}/delete")
+    assert teacher.client.get(teacher.room).status_code == 404
+    assert teacher.fit_at(result)["data"]["rows"] == 4

@@ -8,8 +8,10 @@ import numpy as np
 from propcache import cached_property
 
 from webapp.analysis.fitting import Analysis
+from webapp.analysis.formula import Factor
 from webapp.analysis.spec import Line
-from webapp.analysis.transforms import Vector
+from webapp.analysis.transforms import Vector, transformed
+from webapp.charts.axes import Along
 from webapp.charts.curves import scatter
 from webapp.charts.figure import (
     Axis,
@@ -34,14 +36,21 @@ class Canvas:
     analysis: Analysis
 
     @cached_property
+    def along(self) -> Along:
+        return Along(self.analysis, self.analysis.design.numeric[0])
+
+    @cached_property
     def across(self) -> Axis:
-        [column] = self.analysis.design.numeric
-        return Axis(f"{column} (days)" if self.analysis.table.columns[column].origin else column)
+        """A slope is per day, so dates are shown as days."""
+        axis = self.along.axis
+        return Axis(f"{axis.title} (days)") if axis.origin else axis
 
     @cached_property
     def ends(self) -> Vector:
-        design = self.analysis.design
-        return np.array(padded(design.ranges[design.numeric[0]], share=0.1))
+        return np.array(padded(self._extent(self.analysis.formula.factors[0]), share=0.1))
+
+    def _extent(self, factor: Factor) -> Vector:
+        return transformed(factor.function, np.array(self.analysis.design.ranges[factor.column]))
 
     def heights(self, lines: Any) -> Vector:
         """(lines, 2): where each line meets the two edges."""
@@ -64,9 +73,10 @@ class Canvas:
         self, name: str, title: str, description: str, lines: Sequence[Trace], note: str = ""
     ) -> Figure:
         drawn, across, up = scatter(self.analysis, self.across)
-        y_range = padded(
-            self.analysis.design.ranges[self.analysis.formula.response.column], share=0.2
-        )
+        y_range = padded(self._extent(self.analysis.formula.response), share=0.2)
+        note = drawn.note or note
+        if weights := self.analysis.spec.model.weights:
+            note += f" Rows are weighted by {weights}."
         # Only a chart that shows the answer has a legend, so its place gives nothing away.
         falls = any("name" in each for each in lines) and self.analysis.model.coefficients[1] < 0
         corner = {"x": 1, "xanchor": "right"} if falls else {"x": 0.01}
@@ -75,7 +85,7 @@ class Canvas:
             title,
             description,
             [*drawn.traces, *lines],
-            drawn.note or note,
+            note,
             legend={"orientation": "v", "yanchor": "top", **corner},
             xaxis=across.layout(range=self.ends.tolist(), fixedrange=True),
             yaxis=up.layout(range=y_range, fixedrange=True),

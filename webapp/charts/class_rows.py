@@ -1,14 +1,16 @@
 """The rows that a class has sent, and the line through them so far."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from webapp.analysis.fitting import Analysis
 from webapp.analysis.prediction import predict_rows
+from webapp.analysis.transforms import transformed
+from webapp.charts.axes import Along, response_axis
 from webapp.charts.class_lines import CLASS
 from webapp.charts.cloud import points
+from webapp.charts.curves import CURVE_POINTS
 from webapp.charts.figure import (
     Axis,
     Figure,
@@ -20,6 +22,7 @@ from webapp.charts.figure import (
 )
 from webapp.charts.marks import band
 from webapp.messages import counted
+from webapp.tables import Table
 
 WAITING = {
     "text": "Waiting for the first row…",
@@ -29,19 +32,20 @@ WAITING = {
 }
 
 
-def collection(
-    across: Axis, up: Axis, rows: Sequence[tuple[float, float]], earlier: int, fit: Analysis | None
-) -> Figure:
-    """`rows` begins with the `earlier` ones that the class is adding to."""
-    x, y = np.reshape(rows, (-1, 2)).T
-    places = np.arange(len(rows))
+def collection(table: Table, earlier: int, fit: Analysis | None) -> Figure:
+    """`table` begins with x and y, and with the `earlier` rows that the class is adding to."""
+    first, second, *_ = table.columns.values()
+    across, up, x, y = Axis(first.name), Axis(second.name), first.values, second.values
+    rows, places = table.rows, np.arange(table.rows)
     traces = []
     if fit:
-        [column] = fit.design.numeric
-        grid = np.linspace(x.min(), x.max(), 60)
-        curve = predict_rows(fit, fit.design.varying(column, grid))
-        traces += band(compact(grid), curve.mean_low, curve.mean_high)
-        traces.append(line(compact(grid), compact(curve.fit), "--accent", meta="fit"))
+        along = Along(fit, first.name)
+        across, up = along.axis, response_axis(fit)
+        x, y = transformed(along.function, x), transformed(fit.formula.response.function, y)
+        inputs = fit.design.varying(first.name, along.grid(CURVE_POINTS))
+        grid, curve = compact(along.place(inputs)), predict_rows(fit, inputs)
+        traces += band(grid, curve.mean_low, curve.mean_high)
+        traces.append(line(grid, compact(curve.fit), "--accent", meta="fit"))
     old, new = slice(earlier), slice(earlier, None)
     sent = points(x[new], y[new], places[new], across, up, CLASS if earlier else "--point")
     if earlier:
@@ -55,7 +59,7 @@ def collection(
     return figure(
         "collected",
         "The class’s data",
-        f"{up.title} against {across.title}, in {counted(len(rows), 'row')}.",
+        f"{up.title} against {across.title}, in {counted(rows, 'row')}.",
         [*traces, sent],
         "" if fit or not rows else f"The line appears once two rows differ in {across.title}.",
         xaxis=across.layout(**frames[0]),

@@ -2,52 +2,61 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from webapp.analysis.address import Address
 from webapp.analysis.cache import Cache
-from webapp.analysis.editing import typed_table
 from webapp.analysis.fitting import Analysis, analyse
-from webapp.analysis.source import open_source
-from webapp.analysis.spec import read_spec
+from webapp.analysis.source import Source
+from webapp.analysis.spec import HUGE, read_spec
+from webapp.analysis.transforms import TRANSFORMS, transformed
+from webapp.classroom.rooms import model_of
+from webapp.classroom.typed import Field
 from webapp.messages import Refusal
-from webapp.settings import Limits
-from webapp.store.rooms import Room
-from webapp.tables import Reading, read_table
-
-Row = tuple[float, float]
-READING = Reading(delimiter="tab", header=1, decimal="point")
-MOST_EARLIER_ROWS = 5_000  # the table is rebuilt for each entry
+from webapp.settings import MB, Limits
+from webapp.store.rooms import Entry, Room
+from webapp.tables import Reading, Table, numeric_table
 
 
-def earlier_rows(analysis: Analysis) -> list[Row]:
-    """The points of the data set that a class adds to."""
-    design = analysis.design
-    [x] = design.numeric
-    if any(analysis.table.columns[name].kind != "number" for name in design.inputs):
-        raise Refusal("Students can send only numbers, not dates. Open a room of your own instead.")
-    if len(design.rows) > MOST_EARLIER_ROWS:
-        raise Refusal(
-            f"A class can add to at most {MOST_EARLIER_ROWS:,} rows. "
-            "Open an empty room from the start page instead."
-        )
-    return list(zip(design.inputs[x].tolist(), design.problem.y.tolist(), strict=True))
+def class_table(room: Room, source: Analysis | None, entries: Sequence[Entry]) -> Table:
+    """x, y and any weights: the rows that the source's fit uses, as moved, then the class's."""
+    x, y = np.reshape([entry.pair for entry in entries if not entry.removed], (-1, 2)).T
+    sent = {room.x: x, room.y: y}
+    if source is None:
+        return numeric_table(sent, Reading())
+    earlier = source.design.inputs
+    if weights := source.spec.model.weights:
+        sent.setdefault(weights, np.full(len(x), earlier[weights].mean()))
+    columns = {name: np.append(earlier[name], values) for name, values in sent.items()}
+    return numeric_table(columns, source.table.reading)
 
 
-def as_table(room: Room, numbers: Sequence[Row]) -> bytes:
-    rows = [[room.x, room.y], *([repr(v).removesuffix(".0") for v in row] for row in numbers)]
-    return typed_table({(r, c): text for r, row in enumerate(rows) for c, text in enumerate(row)})
+def class_model(room: Room) -> Address:
+    """The room's model on its `class_table`, where rows are left out and moved already."""
+    return model_of(room).without("exclude", "move")
 
 
-def fit_so_far(room: Room, table: bytes, cache: Cache, limits: Limits) -> Analysis | None:
+def fit_so_far(room: Room, table: Table, limits: Limits) -> Analysis | None:
     """None while the rows are too few or too alike for a line."""
+    # Each state of a room is drawn once, so it would only crowd the shared cache.
+    source = Source(room.token, table.reading, table, Cache(16 * MB), limits)
     try:
-        source = open_source(
-            f"{room.token} {hash(table)}",
-            lambda: read_table(table, READING, limits),
-            READING,
-            cache,
-            limits,
-        )
-        x, y = source.table.columns
-        return analyse(source, read_spec(Address([("y", y), ("x", x)]), limits))
+        return analyse(source, read_spec(class_model(room), limits))
     except Refusal:
         return None
+
+
+def check_value(source: Analysis, field: Field, value: float) -> None:
+    """Refuse to its sender a value that would stop the whole class's fit."""
+    formula = source.formula
+    for factor in (formula.response, *formula.factors):
+        if factor.column != field.label:
+            continue
+        [result] = transformed(factor.function, np.array([value]))
+        if factor.function and not np.isfinite(result):
+            needs = TRANSFORMS[factor.function].needs
+            raise field.refusal(f"The fit uses {factor.label}, which needs {needs}.")
+        if abs(result) > HUGE ** (1 / factor.power):
+            raise field.refusal(f"That makes {factor.label} too large to work with.")
+    if field.label == source.spec.model.weights and value <= 0:
+        raise field.refusal("This is also the row’s weight, so it must be above zero.")

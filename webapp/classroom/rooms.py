@@ -1,7 +1,9 @@
 """Who may do what to a room, and when."""
 
 from collections.abc import Callable
+from urllib.parse import parse_qsl
 
+from webapp.analysis.address import Address
 from webapp.classroom.codes import new_code
 from webapp.messages import Refusal
 from webapp.settings import Limits
@@ -10,14 +12,32 @@ from webapp.store.rooms import Activity, Entry, Room
 
 
 def open_room(
-    store: Store, owner: str, activity: Activity, x: str, y: str, source: str | None = None
+    store: Store,
+    owner: str,
+    activity: Activity,
+    x: str,
+    y: str,
+    model: Address,
+    source: str | None = None,
+    back: str | None = None,
 ) -> Room:
     room = None
     while room is None:  # until a code is free
         room = store.rooms.add(
-            code=new_code(), owner=owner, activity=activity, x=x, y=y, source=source
+            code=new_code(),
+            owner=owner,
+            activity=activity,
+            x=x,
+            y=y,
+            source=source,
+            query=str(model).removeprefix("?"),
+            back=back,
         )
     return room
+
+
+def model_of(room: Room) -> Address:
+    return Address(parse_qsl(room.query))
 
 
 def find_room(store: Store, token: str) -> Room:
@@ -49,15 +69,24 @@ def send_entry(
             raise Refusal(f"This room is full: it takes {limits.room_entries:,}.", status=409)
 
 
-def close_room(store: Store, room: Room, keep: Callable[[list[Entry]], str]) -> Room:
-    """Close the room, and have `keep` make a data set of the rows that it collected.
+def set_removed(store: Store, room: Room, entry: Entry) -> None:
+    """`entry` holds the values that the teacher saw, so a row corrected since then is safe."""
+    if room.activity != "collect" or room.stage != "open":
+        raise Refusal("Rows can be changed only while a room is collecting them.", status=409)
+    if not store.rooms.set_removed(room.token, entry):
+        raise Refusal("That row was corrected just now, so it stays. Look at it again.", status=409)
+
+
+def close_room(store: Store, room: Room, keep: Callable[[list[Entry]], str | None]) -> Room:
+    """Close the room, and have `keep` make a data set of the rows that it collected, if any.
 
     The rows are frozen first. If keeping them then fails, closing again tries again.
     """
+    if room.activity == "guess":
+        store.rooms.cancel(room.token)  # closing must not reveal what is still hidden
     store.rooms.close(room.token)
-    entries = store.rooms.entries(room.token)
-    if room.activity == "collect" and room.result is None and entries:
-        result = keep(entries)
-        if not store.rooms.attach(room.token, result):  # a double tap got there first
+    if room.activity == "collect" and room.result is None:
+        result = keep(store.rooms.entries(room.token))
+        if result and not store.rooms.attach(room.token, result):  # a double tap got there first
             store.datasets.discard(result)
     return find_room(store, room.token)

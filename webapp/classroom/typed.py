@@ -1,27 +1,54 @@
 """What people type into a room's forms."""
 
-import re
+from dataclasses import dataclass
 
+from webapp.analysis.fitting import Analysis
+from webapp.analysis.prose import plain
 from webapp.messages import Refusal
+from webapp.store.rooms import Room
+from webapp.tables import Column, UnreadableValue, read_number, write_number
 
 LARGEST = 1e50  # so that any line's squared misses stay finite
 LONGEST_NAME = 60
-THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
-def read_number(typed: str, field: str, label: str) -> float:
-    """Phones offer a decimal point or a decimal comma, by their language."""
-    text = typed.strip().replace("−", "-")
-    if THOUSANDS_OR_DECIMAL.fullmatch(text):
-        choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise Refusal(f"“{text}” can be read two ways. Write {choices}.", field=field)
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        value = float("nan")
-    if not abs(value) <= LARGEST:
-        raise Refusal(f"{label} must be a plain number, such as 12.5, with no unit.", field=field)
-    return value
+@dataclass(frozen=True)
+class Field:
+    """One of the two numbers that a student sends, in the notation of the room's table."""
+
+    name: str
+    label: str
+    mark: str | None = None
+    column: Column | None = None
+
+    def read(self, text: str) -> float:
+        try:
+            value = self.column.read(text) if self.column else read_number(text, self.mark)
+        except UnreadableValue as error:
+            raise self.refusal(str(error)) from None
+        if abs(value) > LARGEST:
+            raise self.refusal("That is too large to work with.")
+        if self.column and self.column.percent and abs(value) > 1 and "%" not in text:
+            raise self.refusal(f"This column holds percentages. Write {text.strip()}%.")
+        return value
+
+    def write(self, value: float) -> str:
+        if self.column and self.column.percent:
+            return write_number(plain(100 * value), self.mark) + "%"
+        return write_number(plain(value), self.mark)
+
+    def refusal(self, reason: str) -> Refusal:
+        return Refusal(f"{self.label}: {reason}", field=self.name)
+
+
+def entry_fields(room: Room, source: Analysis | None) -> tuple[Field, Field]:
+    if source is None:
+        return Field("first", room.x), Field("second", room.y)
+    if room.activity == "guess":
+        mark = source.table.reading.decimal
+        return Field("first", "Intercept", mark), Field("second", "Slope", mark)
+    x, y = source.table.columns[room.x], source.table.columns[room.y]
+    return Field("first", x.name, x.way, x), Field("second", y.name, y.way, y)
 
 
 def read_names(x: str, y: str) -> tuple[str, str]:

@@ -11,7 +11,8 @@ from webapp.store.schema import entries, rooms
 from webapp.store.tokens import is_token, new_token
 
 Activity = Literal["guess", "collect"]
-Stage = Literal["open", "revealed", "closed"]
+Stage = Literal["open", "revealed", "closed", "cancelled"]  # the last shows students nothing
+LESSON = 2 * 60 * 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class Room:
     stage: Stage
     x: str
     y: str
-    source: str | None  # the data set that it began from
+    source: str | None  # the snapshot that it began from; in old rooms, the upload itself
+    query: str  # its model
+    back: str | None  # the page that its owner came from, which students must not learn
     result: str | None  # the data set that it left
     version: int
 
@@ -35,6 +38,7 @@ class Entry:
     number: int
     first: float
     second: float
+    removed: bool
 
     @property
     def pair(self) -> tuple[float, float]:
@@ -55,20 +59,36 @@ class Rooms:
         self._database = database
 
     def add(
-        self, *, code: str, owner: str, activity: Activity, x: str, y: str, source: str | None
+        self,
+        *,
+        code: str,
+        owner: str,
+        activity: Activity,
+        x: str,
+        y: str,
+        source: str | None,
+        query: str = "",
+        back: str | None = None,
     ) -> Room | None:
-        """None if another room has this code."""
-        room = Room(
-            new_token(), code, owner, activity, "open", x, y, source, result=None, version=0
-        )
-        statement = (
+        """None if another room has this code.
+
+        Asking again within a lesson, by a double click or after leaving, gives the same room.
+        """
+        same = {"owner": owner, "activity": activity, "source": source, "query": query}
+        same |= {"x": x, "y": y, "stage": "open"}
+        now, columns = time.time(), ROOMS.selected_columns
+        since = max(now - LESSON, self._database.expiry())
+        reuse = update(rooms).filter_by(**same).where(rooms.c.created >= since).values(back=back)
+        create = (
             self._database.insert(rooms)
-            .values(**vars(room), last_number=0, created=time.time())
+            .values(token=new_token(), code=code, back=back, version=0, last_number=0, created=now)
+            .values(same)
             .on_conflict_do_nothing()
-            .returning(rooms.c.token)
         )
-        with self._database.writing() as connection:
-            return room if connection.scalar(statement) else None
+        with self._database.writing(alone=True) as connection:
+            found = connection.execute(reuse.returning(*columns)).all()
+            found = found or connection.execute(create.returning(*columns)).all()
+        return Room(*found[0]) if found else None
 
     def get(self, token: str) -> Room | None:
         return next(iter(self._find(rooms.c.token == token)), None) if is_token(token) else None
@@ -83,13 +103,18 @@ class Rooms:
         self._apply(_change(token, stage="open").values(stage="revealed"))
 
     def close(self, token: str) -> None:
-        self._apply(_change(token).values(stage="closed", code=None))
+        change = _change(token).where(rooms.c.stage != "cancelled")
+        self._apply(change.values(stage="closed", code=None))
+
+    def cancel(self, token: str) -> None:
+        self._apply(_change(token, stage="open").values(stage="cancelled", code=None))
 
     def attach(self, token: str, result: str) -> bool:
         """False if the room has its result already."""
         return self._apply(_change(token, result=None).values(result=result))
 
     def entries(self, token: str) -> list[Entry]:
+        """The oldest first, with those that were removed."""
         return self._entries(room=token)
 
     def entry(self, token: str, student: str | None) -> Entry | None:
@@ -99,14 +124,14 @@ class Rooms:
         self, token: str, student: str, first: float, second: float, *, capacity: int
     ) -> Literal["kept", "too late", "full"]:
         """Add a student's entry, or replace their earlier one."""
-        values = {"first": first, "second": second}
+        values = {"first": first, "second": second, "removed": False}
         with self._database.writing() as connection:
             if not connection.execute(_change(token, stage="open")).rowcount:
                 return "too late"
             earlier = update(entries).filter_by(room=token, student=student)
             if connection.execute(earlier.values(values)).rowcount:
                 return "kept"
-            taken = select(func.count()).where(entries.c.room == token)
+            taken = select(func.count()).select_from(entries).filter_by(room=token, removed=False)
             if connection.execute(taken).scalar_one() >= capacity:
                 return "full"
             number = connection.scalar(
@@ -120,10 +145,16 @@ class Rooms:
             )
             return "kept"
 
-    def remove_entry(self, token: str, number: int) -> None:
+    def set_removed(self, token: str, entry: Entry) -> bool:
+        """Remove an entry or put it back. False if the room has closed or the values differ."""
+        same = update(entries).filter_by(
+            room=token, number=entry.number, first=entry.first, second=entry.second
+        )
         with self._database.writing() as connection:
-            if connection.execute(_change(token).where(rooms.c.stage != "closed")).rowcount:
-                connection.execute(delete(entries).filter_by(room=token, number=number))
+            return bool(
+                connection.execute(_change(token, stage="open")).rowcount
+                and connection.execute(same.values(removed=entry.removed)).rowcount
+            )
 
     def sweep(self) -> None:
         with self._database.writing() as connection:

@@ -104,6 +104,8 @@ rooms = Table(
     Column("version", Integer, nullable=False),  # rises with every change
     Column("last_number", Integer, nullable=False),  # given to an entry; never given twice
     Column("created", Double, nullable=False),
+    Column("query", Text, nullable=False, server_default=""),  # its model, on the source's rows
+    Column("back", Text),  # the page that its owner came from
 )
 
 entries = Table(
@@ -114,4 +116,5 @@ entries = Table(
     Column("number", Integer, nullable=False),  # stands in for a name
     Column("first", Double, nullable=False),
     Column("second", Double, nullable=False),
+    Column("removed", Boolean, nullable=False, server_default=false()),
 )

@@ -2,58 +2,51 @@
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import parse_qsl
 
 from flask import render_template
 
 from webapp.analysis.address import Address
 from webapp.analysis.fitting import Analysis
-from webapp.analysis.guessing import first_guess, require_line
+from webapp.analysis.guessing import first_guess
 from webapp.analysis.headline import Headline, headline
 from webapp.charts.class_lines import lines_so_far, own_line, own_result
 from webapp.charts.class_race import outcome
 from webapp.charts.class_rows import collection
-from webapp.charts.figure import Axis
-from webapp.classroom.collecting import Row, as_table, earlier_rows, fit_so_far
+from webapp.classroom.collecting import class_model, class_table, fit_so_far
 from webapp.classroom.guessing import Standing, race, standings
+from webapp.classroom.rooms import model_of
+from webapp.classroom.typed import entry_fields
 from webapp.messages import Refusal
 from webapp.store.rooms import Entry, Room
 from webapp.views.context import reach, settings, store
-from webapp.views.datasets import analysis_of, cache, link
+from webapp.views.datasets import analysis_of, link
+
+ANSWERED = ("revealed", "closed")
 
 
-def line_through(source: str, x: str, y: str) -> Analysis:
-    analysis = analysis_of(source, Address([("y", y), ("x", x)]))
-    require_line(analysis, "A room")
-    return analysis
+def source_fit(room: Room) -> Analysis | None:
+    """The fit on the page that the room was opened from; None for a room that began empty."""
+    return analysis_of(room.source, model_of(room)) if room.source else None
 
 
-def fit_link(room: Room, dataset: str | None) -> str | None:
-    return dataset and link(dataset, Address([("y", room.y), ("x", room.x)]))
+def result_link(room: Room) -> str | None:
+    return room.result and link(room.result, class_model(room))
 
 
-def rows_before(room: Room) -> list[Row]:
-    return earlier_rows(_source(room)) if room.source else []
-
-
-def entry_fields(room: Room) -> dict[str, str]:
-    labels = ("Intercept", "Slope") if room.activity == "guess" else (room.x, room.y)
-    return dict(zip(("first", "second"), labels, strict=True))
-
-
-def board(room: Room, partial: bool = False) -> str:
-    entries = store().rooms.entries(room.token)
-    if room.activity == "collect":
-        name, content = "collect", _collection(room, entries)
-    elif room.stage == "open":
-        lines = [entry.pair for entry in entries]
-        name, content = "guess", {"figure": lines_so_far(_source(room), lines)}
+def board(room: Room, refusal: Refusal | None = None, partial: bool = False) -> str:
+    source, entries = source_fit(room), store().rooms.entries(room.token)
+    if source is None or room.activity == "collect":
+        name, content = "collect", _collection(room, source, entries)
+    elif room.stage in ANSWERED:
+        name, content = "reveal", _outcome(room, source)
     else:
-        name, content = "reveal", _outcome(room)
+        name, content = "guess", {"figure": lines_so_far(source, [each.pair for each in entries])}
     return render_template(
         f"rooms/{name}.html",
         room=room,
         entries=entries,
-        result=fit_link(room, room.result),
+        refusal=refusal,
         partial=partial,
         reach=reach(),
         port=settings().port,
@@ -61,28 +54,31 @@ def board(room: Room, partial: bool = False) -> str:
     )
 
 
-def desk(room: Room, student: str, refusal: Refusal | None = None) -> str:
-    entry = store().rooms.entry(room.token, student)
+def desk(room: Room, student: str, refusal: Refusal | None = None, partial: bool = False) -> str:
+    source, entry = source_fit(room), store().rooms.entry(room.token, student)
+    content: dict[str, Any] = {"values": entry and entry.pair}
+    if room.stage == "cancelled":
+        name = "cancelled"
+    elif source is None or room.activity == "collect":
+        name, content = "collect", content | {"result": result_link(room)}
+    else:
+        name, content = "guess", _own_line(room, source, entry)
     return render_template(
-        f"rooms/desk_{room.activity}.html",
+        f"rooms/desk_{name}.html",
         room=room,
         entry=entry,
         seen=desk_state(room, entry),
-        fields=entry_fields(room),
-        result=fit_link(room, room.result),
+        fields=entry_fields(room, source),
         refusal=refusal,
-        **(_own_line(room, entry) if room.activity == "guess" else {}),
+        partial=partial,
+        **content,
     )
 
 
 def desk_state(room: Room, entry: Entry | None) -> str:
     """All that can change on a desk by someone else's doing."""
-    return f"{room.stage}-{entry.number if entry else 0}-{room.result is not None:d}"
-
-
-def _source(room: Room) -> Analysis:
-    assert room.source
-    return line_through(room.source, room.x, room.y)
+    mine = "none" if entry is None else "removed" if entry.removed else "in"
+    return f"{room.stage}-{mine}-{room.result is not None:d}"
 
 
 def _headline(analysis: Analysis) -> Headline:
@@ -98,19 +94,21 @@ def _standings(room: Room, analysis: Analysis) -> list[Standing]:
     )
 
 
-def _collection(room: Room, entries: list[Entry]) -> dict[str, Any]:
-    earlier = rows_before(room)
-    rows = [*earlier, *(entry.pair for entry in entries)]
-    analysis = fit_so_far(room, as_table(room, rows), cache(), settings().limits)
+def _collection(room: Room, source: Analysis | None, entries: list[Entry]) -> dict[str, Any]:
+    table, earlier = class_table(room, source, entries), len(source.design.rows) if source else 0
+    analysis = fit_so_far(room, table, settings().limits)
+    kept = [entry.number for entry in entries if not entry.removed]
     return {
-        "figure": collection(Axis(room.x), Axis(room.y), rows, len(earlier), analysis),
+        "figure": collection(table, earlier, analysis),
         "headline": analysis and _headline(analysis),
-        "rows_before": len(earlier),
+        "fields": entry_fields(room, source),
+        "row_numbers": {number: row for row, number in enumerate(kept, earlier + 1)},
+        "has_rows": table.rows > 0,
+        "result": result_link(room),
     }
 
 
-def _outcome(room: Room) -> dict[str, Any]:
-    analysis = _source(room)
+def _outcome(room: Room, analysis: Analysis) -> dict[str, Any]:
     ranked = _standings(room, analysis)
     run = race(analysis, ranked)
     lines = {each.number: each.line for each in ranked}
@@ -122,16 +120,20 @@ def _outcome(room: Room) -> dict[str, Any]:
         "figures": figures,
         "film": film,
         "last": run.captions[-1],
-        "source": fit_link(room, room.source),
+        "full_analysis": _unhidden(room.back or ""),
     }
 
 
-def _own_line(room: Room, entry: Entry | None) -> dict[str, Any]:
+def _unhidden(page: str) -> str:
+    path, _, query = page.partition("?")
+    return f"{path}{Address(parse_qsl(query)).without('view', 'hide', 'reveal')}"
+
+
+def _own_line(room: Room, analysis: Analysis, entry: Entry | None) -> dict[str, Any]:
     """Before the reveal a phone gets the points alone: no fit, no score, no link to the data."""
-    analysis = _source(room)
     line = entry.pair if entry else first_guess(analysis)
     if room.stage == "open":
-        return {"line": line, "figure": own_line(analysis, line)}
+        return {"values": line, "figure": own_line(analysis, line)}
     ranked = _standings(room, analysis)
     return {
         "headline": _headline(analysis),

@@ -1,28 +1,44 @@
 """Live rooms: opening, joining and acting in one. `room_pages` draws them."""
 
+import math
+
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from webapp.analysis.address import Address
 from webapp.classroom.codes import find_by_code
-from webapp.classroom.collecting import READING, as_table, earlier_rows
-from webapp.classroom.rooms import close_room, find_room, open_room, own_room, send_entry
-from webapp.classroom.typed import LONGEST_NAME, read_names, read_number
+from webapp.classroom.collecting import check_value, class_table
+from webapp.classroom.opening import ACTIVITIES, model_only, objection, offered
+from webapp.classroom.rooms import (
+    close_room,
+    find_room,
+    open_room,
+    own_room,
+    send_entry,
+    set_removed,
+)
+from webapp.classroom.typed import LONGEST_NAME, entry_fields, read_names
 from webapp.messages import Refusal
 from webapp.store.rooms import Entry, Room
 from webapp.views import room_pages as pages
 from webapp.views.context import (
     address,
     ensure_visitor,
+    is_partial,
     reach,
     settings,
     store,
     throttle_upload,
     visitor,
 )
-from webapp.views.datasets import keep
+from webapp.views.datasets import analysis_of, find_dataset, keep_table, link, query
 from webapp.views.share import qr_code
+from webapp.views.snapshots import take_snapshot
 
 blueprint = Blueprint("rooms", __name__)
+blueprint.add_app_template_global(offered, "room_activities")
+
+HOW_TO_OPEN = "Open a room from the Play tab of a data set, or from the start page."
 
 
 def _to(room: Room) -> ResponseReturnValue:
@@ -46,22 +62,42 @@ def new(refusal: Refusal | None = None) -> str:
 
 
 @blueprint.post("/rooms", endpoint="open")
-def open_one() -> ResponseReturnValue:
+def open_by_names() -> ResponseReturnValue:
     activity, source, x, y = (request.form.get(key, "") for key in ("activity", "token", "x", "y"))
-    if activity == "collect" and not source:
-        try:
-            throttle_upload()
-            return _to(open_room(store(), ensure_visitor(), "collect", *read_names(x, y)))
-        except Refusal as refusal:
-            return new(refusal), refusal.status
-    if not (activity in ("guess", "collect") and source and x and y):
-        raise Refusal("Open a room from the Play tab of a data set, or from the start page.")
+    if source and x and y:
+        return _open_on(source, Address([("y", y), ("x", x)]))
+    if source or activity != "collect":
+        raise Refusal(HOW_TO_OPEN)
+    try:
+        throttle_upload()
+        x, y = read_names(x, y)
+        model = Address([("y", y), ("x", x)])
+        return _to(open_room(store(), ensure_visitor(), "collect", x, y, model))
+    except Refusal as refusal:
+        return new(refusal), refusal.status
+
+
+@blueprint.post("/d/<token>/room")
+def open_on_view(token: str) -> ResponseReturnValue:
+    return _open_on(token, query())
+
+
+def _open_on(token: str, view: Address) -> ResponseReturnValue:
+    activity = next((each for each in ACTIVITIES if each == request.form.get("activity")), None)
+    if activity is None:
+        raise Refusal(HOW_TO_OPEN, field="activity")
     throttle_upload()
-    analysis = pages.line_through(source, x, y)
-    if activity == "guess":
-        return _to(open_room(store(), ensure_visitor(), "guess", x, y, source))
-    earlier_rows(analysis)  # refuses data that a class cannot add to
-    return _to(open_room(store(), ensure_visitor(), "collect", x, y, source))
+    analysis, back = analysis_of(token, view), link(token, view)
+    if refusal := objection(activity, analysis):
+        ways_out = [
+            (each.label, link(token, view.changed(each.changes))) for each in refusal.remedies
+        ]
+        html = render_template("rooms/refused.html", refusal=refusal, ways_out=ways_out, back=back)
+        return html, refusal.status
+    snapshot = take_snapshot(find_dataset(token), analysis, view)
+    [x], y = analysis.formula.predictors, analysis.formula.response.column
+    model = model_only(snapshot.address)
+    return _to(open_room(store(), ensure_visitor(), activity, x, y, model, snapshot.token, back))
 
 
 @blueprint.get("/r/<token>")
@@ -74,11 +110,13 @@ def page(token: str) -> ResponseReturnValue:
 def news(token: str) -> ResponseReturnValue:
     """Polled by every page in the room, so the usual answer costs two look-ups and has no body."""
     room, seen = store().rooms.get(token), request.args.get("seen")
-    if room and room.owner == visitor():
+    if room is None:
+        return "", 200, {"HX-Redirect": url_for("rooms.page", token=token)}
+    if room.owner == visitor():
         return ("", 204) if seen == str(room.version) else pages.board(room, partial=True)
-    if room and seen == pages.desk_state(room, store().rooms.entry(token, visitor())):
+    if seen == pages.desk_state(room, store().rooms.entry(token, visitor())):
         return "", 204
-    return "", 200, {"HX-Redirect": url_for("rooms.page", token=token)}
+    return pages.desk(room, ensure_visitor(), partial=True)
 
 
 @blueprint.get("/r/<token>/qr.svg")
@@ -89,22 +127,29 @@ def qr(token: str) -> Response:
 @blueprint.post("/r/<token>/entry")
 def send(token: str) -> ResponseReturnValue:
     room = find_room(store(), token)
+    source = pages.source_fit(room)
     try:
-        first, second = (
-            read_number(request.form.get(field, ""), field, label)
-            for field, label in pages.entry_fields(room).items()
-        )
+        fields = entry_fields(room, source)
+        first, second = (field.read(request.form.get(field.name, "")) for field in fields)
+        if source and room.activity == "collect":
+            for field, value in zip(fields, (first, second), strict=True):
+                check_value(source, field, value)
         send_entry(store(), settings().limits, room, visitor(), first, second)
     except Refusal as refusal:
-        return pages.desk(find_room(store(), token), ensure_visitor(), refusal), refusal.status
-    return _to(room)
+        room = find_room(store(), token)
+        return pages.desk(room, ensure_visitor(), refusal, is_partial()), refusal.status
+    return pages.desk(room, ensure_visitor(), partial=True) if is_partial() else _to(room)
 
 
-@blueprint.post("/r/<token>/remove/<int(max=2147483647):number>")
-def remove(token: str, number: int) -> ResponseReturnValue:
+@blueprint.post("/r/<token>/<any(remove, restore):verb>/<int(max=2147483647):number>")
+def change_row(token: str, verb: str, number: int) -> ResponseReturnValue:
     room = own_room(store(), token, visitor())
-    store().rooms.remove_entry(token, number)
-    return _to(room)
+    first, second = (request.args.get(name, math.inf, float) for name in ("first", "second"))
+    try:
+        set_removed(store(), room, Entry(number, first, second, removed=verb == "remove"))
+    except Refusal as refusal:
+        return pages.board(find_room(store(), token), refusal, is_partial()), refusal.status
+    return pages.board(find_room(store(), token), partial=True) if is_partial() else _to(room)
 
 
 @blueprint.post("/r/<token>/reveal")
@@ -115,14 +160,20 @@ def reveal(token: str) -> ResponseReturnValue:
     return _to(room)
 
 
+@blueprint.post("/r/<token>/cancel")
+def cancel(token: str) -> ResponseReturnValue:
+    room = own_room(store(), token, visitor())
+    store().rooms.cancel(token)
+    return _to(room)
+
+
 @blueprint.post("/r/<token>/close")
 def close(token: str) -> ResponseReturnValue:
     room = own_room(store(), token, visitor())
 
-    def keep_rows(entries: list[Entry]) -> str:
-        table = as_table(room, [*pages.rows_before(room), *(entry.pair for entry in entries)])
-        return keep(table, f"{room.y} against {room.x}, from a class", READING).token
+    def keep_rows(entries: list[Entry]) -> str | None:
+        table = class_table(room, pages.source_fit(room), entries)
+        return keep_table(table, f"{room.y} against {room.x}, from a class") if table.rows else None
 
-    room = close_room(store(), room, keep_rows)
-    result = pages.fit_link(room, room.result)
+    result = pages.result_link(close_room(store(), room, keep_rows))
     return redirect(result, 303) if result else _to(room)
