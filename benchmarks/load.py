@@ -78,10 +78,12 @@ class Lesson:
             "join a room by its code",
             lambda student, _: student.get(student.get(f"/join?code={code}").path),
         )
+        form = {**PARTIAL, "Content-Type": "application/x-www-form-urlencoded"}
         self.all_at_once(
             "send a row",
-            lambda student, n: student.post(f"{room}/entry", first=n, second=n % 7),
-            expected=[303],
+            lambda student, n: student.send(
+                "POST", f"{room}/entry", f"first={n}&second={n % 7}".encode(), form
+            ),
         )
         polls = [student.get(room).find(r'hx-get="([^"]+)"')[0] for student in self.students]
         self.all_at_once("poll the room", lambda student, n: student.get(polls[n]), expected=[204])
