@@ -33,7 +33,10 @@ def _about_the_table(analysis: Analysis) -> Iterator[Notice]:
     for notice in analysis.table.notices:
         suggested = [str(r.changes["exclude"]) for r in notice.remedies if "exclude" in r.changes]
         if not suggested:  # the others read the file anew, which may change its columns
-            anew = [Remedy(r.label, {**r.changes, "reread": layout(analysis.table)}) for r in notice.remedies]
+            anew = [
+                Remedy(r.label, {**r.changes, "reread": layout(analysis.table)})
+                for r in notice.remedies
+            ]
             yield replace(notice, remedies=anew)
         elif not excluded.issuperset(suggested[0].split(",")):
             rows = ",".join([*sorted(excluded), suggested[0]])

@@ -32,7 +32,7 @@ from webapp.views.context import (
     visitor,
 )
 from webapp.views.datasets import analysis_of, find_dataset, keep_table, link, query
-from webapp.views.share import qr_code
+from webapp.views.links import qr_code
 from webapp.views.snapshots import take_snapshot
 
 blueprint = Blueprint("rooms", __name__)

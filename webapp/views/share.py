@@ -21,10 +21,9 @@ from webapp.views.context import (
     wants_json,
 )
 from webapp.views.datasets import analysis_of, find_dataset, link, query
-from webapp.views.links import qr_code, short_link, view_of
+from webapp.views.links import short_link, view_of
 from webapp.views.snapshots import Snapshot, take_snapshot
 
-__all__ = ["qr_code"]
 blueprint = Blueprint("share", __name__)
 WORDS = ("title", "note", "hide")
 THE_MODEL = ("sheet", "y", "x", "formula")
