@@ -25,20 +25,26 @@ class Notice:
 class Refusal(Exception):
     """The one error that users see. Its message names the cause and the way out."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class RequestError(Refusal):
+    """A refusal in a request's terms. The core never raises one."""
+
     def __init__(
         self,
         message: str,
         *,
         field: str | None = None,
         remedies: Sequence[Remedy] = (),
-        position: int | None = None,
         status: int = 422,
     ) -> None:
         super().__init__(message)
-        self.message = message
         self.field = field  # the query or form name at fault
+        self.position: int | None = None  # the offending character of its text, from 0
         self.remedies = remedies
-        self.position = position  # the offending character of that field's text, from 0
         self.status = status
 
 

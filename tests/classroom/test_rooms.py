@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from tests.classroom.people import POINTS, Person
 from webapp.classroom import codes, rooms
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.store import counters
 from webapp.store import rooms as stored_rooms
 
@@ -162,7 +162,7 @@ def test_odd_column_names_stay_text_and_keep_their_roles(teacher, student, x, y)
 
 def test_rows_outlast_a_failure_to_store_them(app, collecting, teacher, student, monkeypatch):
     def full(*_, **__):
-        raise Refusal("No room.", status=507)
+        raise RequestError("No room.", status=507)
 
     for row in [(1, 2), (2, 5)]:
         student().send(*row)

@@ -126,7 +126,7 @@ def test_an_ambiguity_is_a_question_with_a_remedy_for_each_reading(
     table = table_of(cells, delimiter)
     question = table.columns["y"].question
     assert cause in question.message
-    answered = [column(cells, delimiter, **remedy.changes) for remedy in question.remedies]
+    answered = [column(cells, delimiter, **remedy.changes) for remedy in question.choices]
     assert [(read.values[1], read.question) for read in answered] == [(r, None) for r in readings]
     with pytest.raises(Refusal, match=cause):
         write_snapshot(table)

@@ -137,7 +137,7 @@ def test_the_header_and_the_delimiter_can_be_overruled():
 def test_refusals_name_the_cause(raw, overrides, field, cause):
     with pytest.raises(Refusal, match=cause) as caught:
         read_table(raw, Reading(**overrides))
-    assert caught.value.field == field
+    assert (caught.value.option or "data") == field
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_any_bytes_give_a_whole_table_or_a_refusal(raw, reading):
     try:
         table = read_table(raw, reading)
     except Refusal as refusal:
-        assert refusal.field in ("data", *Reading.__struct_fields__)  # noqa: PT017
+        assert refusal.option in (None, *Reading.__struct_fields__)  # noqa: PT017
         return
     again = read_table(raw, table.reading)
     assert_same(table, again)

@@ -1,4 +1,7 @@
-"""Whatever is sent, the answer is a result or a refusal: never a crash, and never NaN on screen."""
+"""Whatever is sent, the answer is a result or a refusal: never a crash, and never NaN on screen.
+
+Beside each fuzzer is input that is known to be valid, which must succeed.
+"""
 
 import io
 import json
@@ -13,10 +16,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.api import THREE_POINTS, as_csv, refusal, upload
-from tests.views.test_api import TEXT
-from webapp.analysis.examples import EXAMPLES
-from webapp.analysis.spec import SolverName, Tab
+from tests.api import THREE_POINTS, as_csv, by_term, fit, json_at, refusal, upload
+from tests.views.test_api import DATA, TEXT
+from webapp.examples.catalogue import EXAMPLES
+from webapp.models.solvers import SOLVERS
+from webapp.query.spec import TabName
 from webapp.settings import Limits
 
 TABLES = [
@@ -29,6 +33,7 @@ TABLES = [
         x=[1e150, -1e149, 3e148, 5.0, 7.0], y=[1e-150, 2e-150, 5e-151, 0, 1e-149], a=[0, 0, 0, 0, 1]
     ),
     as_csv(**{name: [(ord(name) * row * row) % 11 for row in range(1, 5)] for name in "abdwxyz"}),
+    DATA.rename(columns={"b": "x"}).to_csv(index=False),  # every model fits this one
 ]
 MODELS = [
     {},
@@ -43,7 +48,7 @@ MODELS = [
     {"formula": "log(y) ~ sqrt(a) + factor(d)"},
 ]
 OPTIONS = {
-    "solver": list(get_args(SolverName)),
+    "solver": list(SOLVERS),
     "weights": ["w", "a", "x"],
     "penalty": ["ridge", "lasso", "elastic"],
     "lambda": ["0", "0.1", "1e30"],
@@ -72,6 +77,8 @@ OPTIONS = {
     "header": ["0", "2"],
     "spellings": ["merged"],
 }
+ALWAYS_VALID = {*OPTIONS} - {"solver", "weights", "loss", "start", "move", "guess", "header"}
+ALWAYS_VALID -= {"at.x", "at.a"}
 pairs = st.sampled_from([(name, value) for name, values in OPTIONS.items() for value in values])
 junk = st.tuples(
     st.sampled_from(
@@ -103,11 +110,15 @@ def stored(client):
     table=st.integers(0, len(TABLES) - 1),
     model=st.sampled_from(MODELS),
     options=st.lists(pairs, max_size=4),
-    route=st.sampled_from([f"?view={tab}" for tab in get_args(Tab)] * 2 + GETS),
+    route=st.sampled_from([f"?view={tab}" for tab in get_args(TabName)] * 2 + GETS),
 )
 def test_any_features_combine_or_say_why_not(client, stored, table, model, options, route):
     path, _, view = route.partition("?view=")
     sound(client.get(stored[table] + path, query_string=[*model.items(), *options, ("view", view)]))
+    valid = [*model.items(), *(pair for pair in options if pair[0] in ALWAYS_VALID), ("view", view)]
+    response = client.get(stored[-1] + path, query_string=valid)
+    assert response.status_code == 200, response.text
+    assert path or "<h1" in response.text  # the headline, which only a fit has
 
 
 @hypothesis.settings(max_examples=200)
@@ -131,6 +142,41 @@ def test_random_queries_and_formulas(client, stored, formula, options, route, te
     )
 
 
+terms = st.recursive(
+    st.sampled_from(["x", "a", "g", "log(a)", "x^2", "factor(d)", "I(a^2)", "`x`"]),
+    lambda inner: st.builds("({} {} {})".format, inner, st.sampled_from("+*:"), inner),
+    max_leaves=3,
+)
+
+
+@hypothesis.settings(max_examples=60)
+@given(right=terms, route=st.sampled_from(["", *GETS, *POSTS]), title=st.text(max_size=20))
+def test_random_valid_formulas_succeed(client, stored, right, route, title):
+    form = {"text": "x,a,g,d\n50,2,red,4", "title": title, "cell.1.0": "2"}
+    response = client.open(
+        stored[-1] + route,
+        method="POST" if route in POSTS else "GET",
+        query_string={"formula": f"y ~ {right}"},
+        data=form if route in POSTS else None,
+        follow_redirects=True,
+    )
+    assert response.status_code == 200, response.text
+
+
+@given(
+    slope=st.integers(-9, 9),
+    across=st.sets(st.integers(-99, 99), min_size=2, max_size=6),
+    delimiter=st.sampled_from([",", ";", "\t", " ", ", "]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+)
+def test_random_valid_bytes_succeed(client, slope, across, delimiter, ending):
+    text = ending.join(
+        f"{x}{delimiter}{y}" for x, y in [("x", "y"), *((x, slope * x) for x in across)]
+    )
+    for answer in (fit(client, text), json_at(client, upload(client, text))):
+        assert by_term(answer)["x"] == pytest.approx(slope)
+
+
 @given(raw=st.binary(max_size=60) | st.text('xy12.,;\t"\n-e ', max_size=40).map(str.encode))
 def test_random_bytes(client, raw):
     for route in ("/api/fit", "/data"):
@@ -140,7 +186,7 @@ def test_random_bytes(client, raw):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_opens_on_every_tab_with_valid_figures(client, example):
     address = client.post("/examples", data={"example": example}).location
-    for tab in get_args(Tab):
+    for tab in get_args(TabName):
         response = client.get(f"{address}&view={tab}")
         assert response.status_code == 200
         sound(response)

@@ -1,6 +1,7 @@
 """The JSON routes, against statsmodels."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,11 @@ MODELS = [
 ]
 
 
+def our_name(theirs):
+    name = re.sub(r"I\(a \*\* (\d)\)", r"a^\1", theirs)
+    return name.replace("np.", "").replace("[T.", "[").replace("C(d)", "d")
+
+
 @pytest.mark.parametrize(("ours", "theirs"), MODELS)
 @pytest.mark.parametrize(("weights", "se"), [(None, "classic"), ("w", "classic"), ("w", "hc3")])
 def test_models_agree_with_statsmodels(client, ours, theirs, weights, se):
@@ -45,7 +51,10 @@ def test_models_agree_with_statsmodels(client, ours, theirs, weights, se):
     )
     fields = ("estimate", "std_error", "p", "low", "high")
     got = [[row[field] for field in fields] for row in answer["coefficients"]]
-    assert np.array(sorted(got)) == pytest.approx(np.array(sorted(wanted.tolist())), rel=1e-7)
+    labels = [our_name(name) for name in expected.params.index]
+    assert sorted(by_term(answer)) == sorted(labels)
+    order = [labels.index(term) for term in by_term(answer)]
+    assert np.array(got) == pytest.approx(wanted[order], rel=1e-7)
     assert answer["model"]["rss"] == pytest.approx(expected.ssr, rel=1e-10)
 
 

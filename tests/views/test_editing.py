@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.api import THREE_POINTS, by_term, upload
-from webapp.analysis.address import Address
+from webapp.query.address import Address
 from webapp.views.datasets import find_dataset, source_of
 
 

@@ -10,7 +10,7 @@ from statsmodels.stats.anova import anova_lm
 
 from tests.api import as_csv, upload
 from tests.views.test_api import DATA, TEXT
-from webapp.analysis.examples import EXAMPLES
+from webapp.examples.catalogue import EXAMPLES
 
 
 def page(client, text, **query):

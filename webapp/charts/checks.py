@@ -3,13 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from webapp.analysis.checks import HIGH_VIF
-from webapp.analysis.diagnostics import diagnostics, influence
-from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import listed, number
-from webapp.analysis.transforms import Vector
 from webapp.charts.axes import RESIDUAL, predicted_axis
-from webapp.charts.cloud import cloud, points
 from webapp.charts.figure import (
     Axis,
     Figure,
@@ -21,6 +15,12 @@ from webapp.charts.figure import (
     ranked_axis,
     rule,
 )
+from webapp.charts.scatter import points, scatter
+from webapp.explain.verdicts import HIGH_VIF
+from webapp.formatting import listed, number
+from webapp.formula.transforms import Vector
+from webapp.models.diagnostics import diagnostics, influence
+from webapp.models.fit import Fit, memoised
 
 STANDARDISED = Axis("standardised residual")
 MOST_POINTS = 1500  # five charts share one page
@@ -28,12 +28,13 @@ MOST_BARS = 12
 QUANTILES = 400
 
 
-def check_charts(analysis: Analysis) -> dict[str, Figure]:
+@memoised
+def check_charts(fit: Fit) -> dict[str, Figure]:
     """By the name of the check. A chart with nothing to show is left out."""
-    model, found = analysis.model, influence(analysis)
-    rows, residuals = analysis.design.rows, analysis.design.problem.weighted(model.residuals)
+    model, found = fit.optimum, influence(fit)
+    rows, residuals = fit.sample.rows, fit.design.problem.weighted(model.residuals)
 
-    def scatter(
+    def chart(
         name: str,
         title: str,
         x: Vector,
@@ -43,7 +44,7 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
         *more: Trace,
         **layout: object,
     ) -> Figure:
-        drawn = cloud(x, y, rows, across, up, MOST_POINTS)
+        drawn = scatter(x, y, rows, across, up, MOST_POINTS)
         axes = {"xaxis": across.layout(), "yaxis": up.layout(), **layout}
         return figure(
             name,
@@ -54,9 +55,9 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
             **axes,
         )
 
-    predicted, zero = predicted_axis(analysis), [rule("y", 0)]
+    predicted, zero = predicted_axis(fit), [rule("y", 0)]
     charts = {
-        "linearity": scatter(
+        "linearity": chart(
             "bend",
             "Residuals against fitted",
             model.fitted,
@@ -66,7 +67,7 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
             *_trend(model.fitted, residuals),
             shapes=zero,
         ),
-        "independence": scatter(
+        "independence": chart(
             "order",
             "Residuals in order",
             rows.astype(float) + 1,
@@ -78,7 +79,7 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
     }
     if np.isfinite(found.standardised).any():
         spread = np.sqrt(np.abs(found.standardised))
-        charts["variance"] = scatter(
+        charts["variance"] = chart(
             "spread",
             "Scale–location",
             model.fitted,
@@ -87,23 +88,23 @@ def check_charts(analysis: Analysis) -> dict[str, Figure]:
             Axis("√|standardised residual|"),
             *_trend(model.fitted, spread),
         )
-        charts["normality"] = _quantiles(analysis, found.standardised)
+        charts["normality"] = _quantiles(fit, found.standardised)
         # A row of leverage 1 has no standardised residual, and it is the one that must be seen.
         height = np.nan_to_num(found.standardised)
         reach = max(2.5, 1.15 * float(np.abs(height).max()))
-        charts["influence"] = scatter(
+        charts["influence"] = chart(
             "leverage",
             "Leverage, with Cook’s distance at 0.5 and 1",
             found.leverage,
             height,
             Axis("leverage"),
             STANDARDISED,
-            *_cooks_curves(analysis, found.leverage),
+            *_cooks_curves(fit, found.leverage),
             shapes=zero,
             yaxis=STANDARDISED.layout(range=[-reach, reach]),
         )
-    if np.isfinite(diagnostics(analysis).vif).any():
-        charts["collinearity"] = _inflation(analysis)
+    if np.isfinite(diagnostics(fit).vif).any():
+        charts["collinearity"] = _inflation(fit)
     return charts
 
 
@@ -118,7 +119,7 @@ def _trend(x: Vector, y: Vector) -> list[Trace]:
     return [line(across, up, "--accent", 3)]
 
 
-def _quantiles(analysis: Analysis, standardised: Vector) -> Figure:
+def _quantiles(fit: Fit, standardised: Vector) -> Figure:
     known = np.flatnonzero(np.isfinite(standardised))
     order, count = known[np.argsort(standardised[known])], len(known)
     ranks, note = np.arange(count), ""
@@ -129,7 +130,7 @@ def _quantiles(analysis: Analysis, standardised: Vector) -> Figure:
     offset = 3 / 8 if count <= 10 else 1 / 2  # as in R's qqnorm
     normal, across = ndtri((ranks + 1 - offset) / (count + 1 - 2 * offset)), Axis("normal quantile")
     drawn = points(
-        normal, standardised[order[ranks]], analysis.design.rows[order[ranks]], across, STANDARDISED
+        normal, standardised[order[ranks]], fit.sample.rows[order[ranks]], across, STANDARDISED
     )
     ends = padded(normal)
     description = (
@@ -146,20 +147,20 @@ def _quantiles(analysis: Analysis, standardised: Vector) -> Figure:
     )
 
 
-def _cooks_curves(analysis: Analysis, leverage: Vector) -> list[Trace]:
+def _cooks_curves(fit: Fit, leverage: Vector) -> list[Trace]:
     grid = np.linspace(0, min(0.999, 1.1 * leverage.max()), 50)[1:]
     curves = []
     for distance, dash in ((0.5, "dot"), (1, "dash")):
-        height = np.sqrt(distance * analysis.least_squares.rank * (1 - grid) / grid)
+        height = np.sqrt(distance * fit.least_squares.rank * (1 - grid) / grid)
         x, y = compact(np.r_[grid, np.nan, grid]), compact(np.r_[height, np.nan, -height])
         curves.append(line(x, y, "--run", 1.3, dash))
     return curves
 
 
-def _inflation(analysis: Analysis) -> Figure:
+def _inflation(fit: Fit) -> Figure:
     vif, names = (
-        diagnostics(analysis).vif,
-        analysis.design.encoding.names[analysis.formula.intercept :],
+        diagnostics(fit).vif,
+        fit.design.encoding.names[fit.formula.intercept :],
     )
     known = np.flatnonzero(np.isfinite(vif))
     order = known[np.argsort(-vif[known], kind="stable")][:MOST_BARS]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.analysis.design import Rows
-from webapp.analysis.transforms import Vector
+from webapp.formula.transforms import Vector
+from webapp.models.sample import Rows
 
 BLOCK = 2**15  # rows whose working arrays stay in the processor's cache
 MOST_STRAYS = 30

@@ -4,9 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from webapp.analysis.encoding import Category
-from webapp.analysis.prediction import Point
-from webapp.analysis.transforms import Vector
 from webapp.charts.figure import (
     Axis,
     Trace,
@@ -16,6 +13,9 @@ from webapp.charts.figure import (
     literal,
     named,
 )
+from webapp.explain.point import Point
+from webapp.formula.transforms import Vector
+from webapp.models.encoding import Category
 from webapp.regression import Prediction
 
 Drawing = tuple[list[Trace], str, dict[str, Any]]  # traces, a note and the axes

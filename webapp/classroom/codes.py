@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.settings import Limits
 from webapp.store import Store
 from webapp.store.rooms import Room
@@ -25,7 +25,7 @@ def find_by_code(store: Store, limits: Limits, typed: str, browser: str, address
     """
     code = re.sub(r"[\s-]", "", typed).upper()
     if not re.fullmatch(f"[{ALPHABET}]{{{LENGTH}}}", code):
-        raise Refusal(
+        raise RequestError(
             f"A room's code has {LENGTH} letters and no vowels. Check it against the screen.",
             field="code",
         )
@@ -35,13 +35,13 @@ def find_by_code(store: Store, limits: Limits, typed: str, browser: str, address
     }
     # Right codes are refused too, or the refusal would tell a guesser which ones are wrong.
     if any(store.counters.total(name) >= most for name, most in allowances.items()):
-        raise Refusal(
+        raise RequestError(
             "Too many wrong codes. Wait a minute, or scan the QR code.", field="code", status=429
         )
     if room := store.rooms.with_code(code):
         return room
     for name in allowances:
         store.counters.add(name)
-    raise Refusal(
+    raise RequestError(
         "No open room has this code. Check it against the screen.", field="code", status=404
     )

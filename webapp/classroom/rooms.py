@@ -1,11 +1,10 @@
 """Who may do what to a room, and when."""
 
 from collections.abc import Callable
-from urllib.parse import parse_qsl
 
-from webapp.analysis.address import Address
 from webapp.classroom.codes import new_code
-from webapp.messages import Refusal
+from webapp.messages import RequestError
+from webapp.query.address import Address
 from webapp.settings import Limits
 from webapp.store import Store
 from webapp.store.rooms import Activity, Entry, Room
@@ -37,13 +36,13 @@ def open_room(
 
 
 def model_of(room: Room) -> Address:
-    return Address(parse_qsl(room.query))
+    return Address.parse(room.query)
 
 
 def find_room(store: Store, token: str) -> Room:
     if room := store.rooms.get(token):
         return room
-    raise Refusal(
+    raise RequestError(
         "There is no room at this link. It may be mistyped, or its data may have been deleted.",
         status=404,
     )
@@ -52,7 +51,7 @@ def find_room(store: Store, token: str) -> Room:
 def own_room(store: Store, token: str, visitor: str | None) -> Room:
     room = find_room(store, token)
     if room.owner != visitor:
-        raise Refusal("Only the browser that opened this room can control it.", status=403)
+        raise RequestError("Only the browser that opened this room can control it.", status=403)
     return room
 
 
@@ -61,20 +60,24 @@ def send_entry(
 ) -> None:
     """A browser has one entry, so sending again corrects it and a double tap counts once."""
     if student is None:
-        raise Refusal("Allow cookies for this site, then send again.", status=403)
+        raise RequestError("Allow cookies for this site, then send again.", status=403)
     match store.rooms.put_entry(room.token, student, first, second, capacity=limits.room_entries):
         case "too late":
-            raise Refusal("That arrived too late: this room takes no more answers.", status=409)
+            raise RequestError(
+                "That arrived too late: this room takes no more answers.", status=409
+            )
         case "full":
-            raise Refusal(f"This room is full: it takes {limits.room_entries:,}.", status=409)
+            raise RequestError(f"This room is full: it takes {limits.room_entries:,}.", status=409)
 
 
 def set_removed(store: Store, room: Room, entry: Entry) -> None:
     """`entry` holds the values that the teacher saw, so a row corrected since then is safe."""
     if room.activity != "collect" or room.stage != "open":
-        raise Refusal("Rows can be changed only while a room is collecting them.", status=409)
+        raise RequestError("Rows can be changed only while a room is collecting them.", status=409)
     if not store.rooms.set_removed(room.token, entry):
-        raise Refusal("That row was corrected just now, so it stays. Look at it again.", status=409)
+        raise RequestError(
+            "That row was corrected just now, so it stays. Look at it again.", status=409
+        )
 
 
 def close_room(store: Store, room: Room, keep: Callable[[list[Entry]], str | None]) -> Room:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from webapp.analysis.fitting import Analysis
-from webapp.analysis.prose import plain
-from webapp.messages import Refusal
+from webapp.formatting import plain
+from webapp.messages import RequestError
+from webapp.models.fit import Fit
 from webapp.store.rooms import Room
 from webapp.tables import Column, UnreadableValue, read_number, write_number
 
@@ -37,11 +37,11 @@ class Field:
             return write_number(plain(100 * value), self.mark) + "%"
         return write_number(plain(value), self.mark)
 
-    def refusal(self, reason: str) -> Refusal:
-        return Refusal(f"{self.label}: {reason}", field=self.name)
+    def refusal(self, reason: str) -> RequestError:
+        return RequestError(f"{self.label}: {reason}", field=self.name)
 
 
-def entry_fields(room: Room, source: Analysis | None) -> tuple[Field, Field]:
+def entry_fields(room: Room, source: Fit | None) -> tuple[Field, Field]:
     if source is None:
         return Field("first", room.x), Field("second", room.y)
     if room.activity == "guess":
@@ -56,9 +56,9 @@ def read_names(x: str, y: str) -> tuple[str, str]:
     names = {"x": " ".join(x.split()), "y": " ".join(y.split())}
     for field, name in names.items():
         if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
-            raise Refusal(
+            raise RequestError(
                 f"Give each column a name of 1 to {LONGEST_NAME} characters.", field=field
             )
     if names["x"] == names["y"]:
-        raise Refusal("Give the two columns different names.", field="y")
+        raise RequestError("Give the two columns different names.", field="y")
     return names["x"], names["y"]

@@ -9,8 +9,7 @@ TOO_EXTREME = (
 
 
 class RegressionError(Refusal):
-    def __init__(self, message: str) -> None:
-        super().__init__(message, field=_FIELDS.get(type(self)))
+    pass
 
 
 class BadData(RegressionError):
@@ -35,9 +34,6 @@ class BadStart(RegressionError):
 
 class UnsuitableSolver(RegressionError):
     """The solver cannot fit a model of this shape."""
-
-
-_FIELDS = {NoVariation: "x", NeedsScaling: "scale", BadStart: "start", UnsuitableSolver: "solver"}
 
 
 def require_squarable(*sizes: float) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.store.engines import connect
 
 log = logging.getLogger(__name__)
@@ -65,5 +65,5 @@ class Database:
             cause = getattr(error, "orig", error)
             log.error("Database fault: %s", str(cause).partition("\n")[0])
             if self._kind.is_full(cause):
-                raise Refusal(DISK_FULL, status=507) from error
-            raise Refusal(DATABASE_DOWN, status=503) from error
+                raise RequestError(DISK_FULL, status=507) from error
+            raise RequestError(DATABASE_DOWN, status=503) from error

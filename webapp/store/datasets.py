@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.settings import MB
 from webapp.store.database import Database
 from webapp.store.schema import datasets, pieces
@@ -142,7 +142,7 @@ class Datasets:
                 query = select(pieces.c.content).filter_by(dataset=token, start=whole.tell())
                 piece = connection.scalar(query)
                 if piece is None:
-                    raise Refusal("This data set has been deleted.", status=404)
+                    raise RequestError("This data set has been deleted.", status=404)
                 whole.write(piece)
         return whole.getvalue()
 
@@ -199,7 +199,7 @@ class Datasets:
             return
         used = connection.scalar(select(func.sum(datasets.c.size))) or 0
         if used > self._quota_mb * MB:
-            raise Refusal(
+            raise RequestError(
                 f"This server keeps at most {self._quota_mb:,} MB of data and has no room for "
                 "this. Existing links still work. Delete a data set that you no longer need, "
                 "or ask whoever runs the server to raise its quota.",

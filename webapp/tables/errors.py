@@ -11,15 +11,13 @@ class TableError(Refusal):
     def __init__(
         self, message: str, *, option: str | None = None, choices: Sequence[Remedy] = ()
     ) -> None:
-        super().__init__(message, field=option or "data", remedies=choices)
+        super().__init__(message)
         self.option = option
         self.choices = choices
 
 
 class TableTooLarge(TableError):
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.status = 413
+    """It is past one of the limits."""
 
 
 class UnreadableValue(Refusal):

@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from webapp.analysis.cache import Cache
+from webapp.query.cache import Cache
 from webapp.settings import MB
 from webapp.views import (
     api,
@@ -22,7 +22,8 @@ from webapp.views import (
 
 
 def register(app: Flask) -> None:
-    app.extensions["cache"] = Cache(app.extensions["settings"].cache_mb * MB)
+    cache = app.extensions["cache"] = Cache(app.extensions["settings"].cache_mb * MB)
+    app.teardown_request(lambda _error: cache.trim())
     markup.equip(app.jinja_env)
     pages = (start, results, editor, share, links, rooms, library, makers)
     for module in (guards, health, api, exports, *pages):

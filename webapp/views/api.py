@@ -3,13 +3,11 @@
 import msgspec
 from flask import Blueprint, Response, request
 
-from webapp.analysis.answer import answer
-from webapp.analysis.cache import Cache
-from webapp.analysis.fitting import Analysis, analyse
-from webapp.analysis.source import Source
-from webapp.analysis.spec import read_spec
-from webapp.settings import MB
-from webapp.tables import read_table
+from webapp.exports.json import answer
+from webapp.models.memo import Memo
+from webapp.query.analysis import Analysis, analyse
+from webapp.query.names import read_part
+from webapp.tables import Reading, read_table
 from webapp.views.context import settings, throttle_upload
 from webapp.views.datasets import analysis_of, query, sent_data
 
@@ -24,13 +22,10 @@ def stored(token: str) -> Response:
 @blueprint.post("/api/fit")
 def fit() -> Response:
     throttle_upload()
-    limits = settings().limits
-    spec = read_spec(query(), limits)
     # curl labels a raw body as a form unless it is told otherwise, so only multipart is one.
     raw = sent_data()[0] if request.mimetype == "multipart/form-data" else request.get_data()
-    scratch = Cache(settings().cache_mb * MB)
-    source = Source("", spec.reading, read_table(raw, spec.reading, limits), scratch, limits)
-    return _as_json(analyse(source, spec))
+    table = read_table(raw, read_part(Reading, query()), settings().limits)
+    return _as_json(analyse(Memo(table), query(), settings().limits))
 
 
 def _as_json(analysis: Analysis) -> Response:

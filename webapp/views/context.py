@@ -6,7 +6,7 @@ from typing import cast
 
 from flask import current_app, request, session
 
-from webapp.messages import Refusal
+from webapp.messages import Refusal, RequestError
 from webapp.settings import Settings
 from webapp.store import Store
 from webapp.store.tokens import new_token
@@ -47,7 +47,7 @@ def throttle_upload() -> None:
     except Refusal:
         return  # a fit that stores nothing can do without the database
     if uploads > limit:
-        raise Refusal(
+        raise RequestError(
             f"Your network has sent more than {limit:,} uploads in a minute. "
             "Wait a minute, then try again.",
             status=429,

@@ -8,12 +8,13 @@ from typing import cast
 import msgspec
 from flask import current_app, request, url_for
 
-from webapp.analysis.address import Address
-from webapp.analysis.cache import Cache
-from webapp.analysis.fitting import Analysis, analyse
-from webapp.analysis.source import Source, open_source, overruled
-from webapp.analysis.spec import read_part, read_spec
-from webapp.messages import Refusal
+from webapp.messages import RequestError
+from webapp.models.memo import Memo
+from webapp.query.address import Address
+from webapp.query.analysis import Analysis, analyse
+from webapp.query.cache import Cache
+from webapp.query.names import read_part
+from webapp.query.rereading import overruled
 from webapp.settings import MB
 from webapp.store.datasets import Dataset, Outline
 from webapp.tables import Reading, Table, read_snapshot, read_table, write_snapshot
@@ -44,7 +45,7 @@ def sent_data() -> tuple[bytes, str]:
     return request.form.get("text", "").encode(errors="replace"), "Pasted data"
 
 
-def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = False) -> Source:
+def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = False) -> str:
     """Store a file as a new data set of this browser's, if it can be read."""
     datasets, limits, owner = store().datasets, settings().limits, ensure_visitor()
     name, reading = name[:LONGEST_NAME], reading or Reading()
@@ -61,8 +62,8 @@ def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = 
                 datasets.discard(storing.result())
                 raise
         datasets.settle(token := storing.result(), _as_stored(table), outline_of(table))
-    cache().put((token, table.reading), table)
-    return Source(token, table.reading, table, cache(), limits)
+    cache().of(token).child(table.reading, lambda: table)
+    return token
 
 
 def keep_table(table: Table, name: str) -> str:
@@ -90,12 +91,12 @@ def find_dataset(token: str) -> Dataset:
     raise no_data()
 
 
-def no_data() -> Refusal:
+def no_data() -> RequestError:
     message = "There is no data at this link. It may be mistyped, or its maker may have deleted it."
-    return Refusal(message, status=404)
+    return RequestError(message, status=404)
 
 
-def source_of(dataset: Dataset, address: Address) -> Source:
+def source_of(dataset: Dataset, address: Address) -> Memo[Table]:
     stored = msgspec.json.decode(dataset.reading, type=Reading)
     reading = overruled(stored, read_part(Reading, address))
     limits = settings().limits
@@ -104,9 +105,8 @@ def source_of(dataset: Dataset, address: Address) -> Source:
         raw = store().datasets.content(dataset.token)
         return read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
 
-    return open_source(dataset.token, read, reading, cache(), limits)
+    return cache().of(dataset.token).child(reading, read)
 
 
 def analysis_of(token: str, address: Address) -> Analysis:
-    spec = read_spec(address, settings().limits)
-    return analyse(source_of(find_dataset(token), address), spec)
+    return analyse(source_of(find_dataset(token), address), address, settings().limits)

@@ -1,4 +1,4 @@
-"""Every failure becomes a Refusal, and every Refusal a page or JSON."""
+"""Every failure becomes a RequestError, and that a page or JSON."""
 
 import errno
 import logging
@@ -7,9 +7,11 @@ from dataclasses import asdict
 from flask import Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from webapp.messages import Refusal
+from webapp.explain.refusals import explained
+from webapp.messages import Refusal, RequestError
 from webapp.store.database import DISK_FULL
 from webapp.views.context import is_partial, settings, wants_json
+from webapp.views.datasets import query
 
 log = logging.getLogger(__name__)
 
@@ -45,23 +47,23 @@ def respond(error: Exception) -> Response:
     return response
 
 
-def as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> RequestError:
     match error:
         case Refusal():
-            return error
+            return explained(error, query())
         case HTTPException(code=int(status)):
             message = HTTP_MESSAGES.get(status, "").format(**asdict(settings().limits))
-            return Refusal(message or error.description or error.name, status=status)
+            return RequestError(message or error.description or error.name, status=status)
         case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
             log.error("The disk is full")
-            return Refusal(DISK_FULL, status=507)
+            return RequestError(DISK_FULL, status=507)
         case MemoryError():
             log.error("Out of memory in %s", request.endpoint)
-            return Refusal(
+            return RequestError(
                 "The server ran out of memory. Try again, or use fewer rows or terms.", status=503
             )
     log.error("Unexpected error in %s", request.endpoint, exc_info=error)
-    return Refusal(
+    return RequestError(
         "Something went wrong on the server. Stored data is unharmed; go back and try again.",
         status=500,
     )

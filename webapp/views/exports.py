@@ -5,9 +5,10 @@ import io
 from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis import scripts
-from webapp.analysis.exports import coefficients_csv, rows_csv
-from webapp.analysis.new_rows import predictions_csv, read_new_rows
+from webapp.explain.refusals import explained
+from webapp.exports import scripts
+from webapp.exports.predictions import predictions_csv, read_new_rows
+from webapp.exports.tables import coefficients_csv, rows_csv
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
 from webapp.views.datasets import analysis_of, find_dataset, query, sent_data
@@ -18,12 +19,14 @@ blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
 
 @blueprint.get("/coefficients.csv")
 def coefficients(token: str) -> Response:
-    return _download(coefficients_csv(analysis_of(token, query())), "slopewise-coefficients.csv")
+    return _download(
+        coefficients_csv(analysis_of(token, query()).fit), "slopewise-coefficients.csv"
+    )
 
 
 @blueprint.get("/rows.csv")
 def rows(token: str) -> Response:
-    return _download(rows_csv(analysis_of(token, query())), scripts.ROWS_FILE)
+    return _download(rows_csv(analysis_of(token, query()).fit), scripts.ROWS_FILE)
 
 
 @blueprint.get("/fit.py")
@@ -38,24 +41,25 @@ def r(token: str) -> Response:
 
 @blueprint.post("/predictions.csv")
 def predictions(token: str) -> ResponseReturnValue:
-    analysis = analysis_of(token, query())
+    fit = analysis_of(token, query()).fit
     raw, _ = sent_data()
     try:
         throttle_upload()
-        content = predictions_csv(analysis, read_new_rows(analysis, raw))
-    except Refusal as refusal:
+        content = predictions_csv(fit, read_new_rows(fit, raw))
+    except Refusal as error:
+        refusal = explained(error, query())
         refusal.field, address = "text", query().changed({"view": "predict"})
         return show(find_dataset(token), address, refusal, pasted=request.form.get("text", ""))
     return _download(content, "slopewise-predictions.csv")
 
 
 def _script(token: str, language: scripts.Language, name: str) -> Response:
-    analysis = analysis_of(token, query())
+    fit = analysis_of(token, query()).fit
     code = render_template(
         f"scripts/{name}.jinja",
-        script=scripts.script(analysis, language),
+        script=scripts.script(fit, language),
         rows_file=scripts.ROWS_FILE,
-        analysis=analysis,
+        fit=fit,
     )
     return _download(f"{code.strip()}\n".encode(), f"slopewise-{name}")
 

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, request
 
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.settings import MB
 from webapp.views import errors
 from webapp.views.context import settings
@@ -21,7 +21,7 @@ POLICY = (
 @blueprint.before_app_request
 def refuse_cross_site_writes() -> None:
     if request.method not in {"GET", "HEAD", "OPTIONS"} and _is_cross_site():
-        raise Refusal(
+        raise RequestError(
             "Another site tried to send this form. Open Slopewise itself and try again there.",
             status=403,
         )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
-from webapp.messages import Refusal
+from webapp.messages import RequestError
+from webapp.query.address import Address
 from webapp.store import Dataset
 from webapp.store.links import Share
 from webapp.store.rooms import Room
@@ -58,7 +58,7 @@ def page() -> str:
 @blueprint.get("/d/<token>/outline")
 def outline(token: str) -> ResponseReturnValue:
     """For a data set that was stored without one."""
-    found = outline_of(source_of(_own(token), Address()).table)
+    found = outline_of(source_of(_own(token), Address()).value)
     store().datasets.describe(token, found)
     return render_template("parts/outline.html", outline=found) if is_partial() else _back(token)
 
@@ -90,7 +90,9 @@ def delete(token: str) -> ResponseReturnValue:
 def _own(token: str) -> Dataset:
     dataset = find_dataset(token)
     if dataset.owner is None or dataset.owner != visitor():
-        raise Refusal("Only the browser that stored this data can change or delete it.", status=403)
+        raise RequestError(
+            "Only the browser that stored this data can change or delete it.", status=403
+        )
     return dataset
 
 

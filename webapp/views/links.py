@@ -7,9 +7,9 @@ import segno
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
-from webapp.analysis.spec import tidy
-from webapp.messages import Refusal
+from webapp.messages import RequestError
+from webapp.query.address import Address
+from webapp.query.spec import tidy
 from webapp.store.links import Link
 from webapp.views.context import reach, store, visitor
 from webapp.views.datasets import find_dataset, link, no_data, query
@@ -21,7 +21,9 @@ LONGEST_CHANGES = 120  # characters; a denser code does not scan from the back o
 
 def qr_code(url: str) -> Response:
     if len(url) > LONGEST_FOR_QR:
-        raise Refusal("This address is too long for a QR code. Share makes a short link to it.")
+        raise RequestError(
+            "This address is too long for a QR code. Share makes a short link to it."
+        )
     image = io.BytesIO()
     code = segno.make_qr(url, error="L")
     code.save(image, kind="svg", light="#fff", border=3, omitsize=True, xmldecl=False)

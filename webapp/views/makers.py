@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, session, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.messages import Refusal
+from webapp.messages import RequestError
 from webapp.store.tokens import is_token, new_token
 from webapp.views.context import ensure_visitor, store, visitor
 
@@ -50,7 +50,7 @@ def _require_maker(maker: str) -> None:
     if not (
         is_token(maker) and (store().datasets.recent(maker, 1) or store().rooms.still_open(maker))
     ):
-        raise Refusal(
+        raise RequestError(
             "This private link leads to no data. It may be mistyped, or have been replaced.",
             status=404,
         )

@@ -6,7 +6,7 @@ from html import escape
 from jinja2 import Environment
 from markupsafe import Markup
 
-from webapp.analysis import prose
+from webapp import formatting
 from webapp.messages import counted
 
 FILTERS = ("number", "parts", "plain", "share", "percent", "p_value", "listed")
@@ -15,7 +15,7 @@ FILTERS = ("number", "parts", "plain", "share", "percent", "p_value", "listed")
 def equip(jinja: Environment) -> None:
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.globals.update(zip=zip, options=options)
-    jinja.filters.update({name: getattr(prose, name) for name in FILTERS}, counted=counted)
+    jinja.filters.update({name: getattr(formatting, name) for name in FILTERS}, counted=counted)
 
 
 def options(

@@ -1,23 +1,22 @@
 """A room as the teacher's board and as a student's desk."""
 
-from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl
 
 from flask import render_template
 
-from webapp.analysis.address import Address
-from webapp.analysis.fitting import Analysis
-from webapp.analysis.guessing import first_guess
-from webapp.analysis.headline import Headline, headline
-from webapp.charts.class_lines import lines_so_far, own_line, own_result
-from webapp.charts.class_race import outcome
-from webapp.charts.class_rows import collection
+from webapp.charts.classroom.lines import lines_so_far, own_line, own_result
+from webapp.charts.classroom.race import outcome
+from webapp.charts.classroom.rows import collection
 from webapp.classroom.collecting import class_model, class_table, fit_so_far
 from webapp.classroom.guessing import Standing, race, standings
 from webapp.classroom.rooms import model_of
 from webapp.classroom.typed import entry_fields
-from webapp.messages import Refusal
+from webapp.explain.headline import Headline, headline
+from webapp.messages import RequestError
+from webapp.models.fit import Fit, memoised
+from webapp.models.prediction import first_guess
+from webapp.models.solving import Run, solve
+from webapp.query.address import Address
 from webapp.store.rooms import Entry, Room
 from webapp.views.context import reach, settings, store
 from webapp.views.datasets import analysis_of, link
@@ -25,16 +24,16 @@ from webapp.views.datasets import analysis_of, link
 ANSWERED = ("revealed", "closed")
 
 
-def source_fit(room: Room) -> Analysis | None:
+def source_fit(room: Room) -> Fit | None:
     """The fit on the page that the room was opened from; None for a room that began empty."""
-    return analysis_of(room.source, model_of(room)) if room.source else None
+    return analysis_of(room.source, model_of(room)).fit if room.source else None
 
 
 def result_link(room: Room) -> str | None:
     return room.result and link(room.result, class_model(room))
 
 
-def board(room: Room, refusal: Refusal | None = None, partial: bool = False) -> str:
+def board(room: Room, refusal: RequestError | None = None, partial: bool = False) -> str:
     source, entries = source_fit(room), store().rooms.entries(room.token)
     if source is None or room.activity == "collect":
         name, content = "collect", _collection(room, source, entries)
@@ -54,7 +53,9 @@ def board(room: Room, refusal: Refusal | None = None, partial: bool = False) -> 
     )
 
 
-def desk(room: Room, student: str, refusal: Refusal | None = None, partial: bool = False) -> str:
+def desk(
+    room: Room, student: str, refusal: RequestError | None = None, partial: bool = False
+) -> str:
     source, entry = source_fit(room), store().rooms.entry(room.token, student)
     content: dict[str, Any] = {"values": entry and entry.pair}
     if room.stage == "cancelled":
@@ -81,26 +82,23 @@ def desk_state(room: Room, entry: Entry | None) -> str:
     return f"{room.stage}-{mine}-{room.result is not None:d}"
 
 
-def _headline(analysis: Analysis) -> Headline:
-    """Without its notices, whose remedies act on a result page."""
-    return replace(headline(analysis), notices=[])
+def _headline(fit: Fit) -> Headline:
+    return headline(fit, solve(fit, Run()))
 
 
-def _standings(room: Room, analysis: Analysis) -> list[Standing]:
-    """Worked out once, as every phone asks at the reveal."""
-    return analysis.remember(
-        ("standings", room.token, room.version),
-        lambda: standings(analysis, store().rooms.entries(room.token)),
-    )
+@memoised
+def _standings(fit: Fit, room: Room) -> list[Standing]:
+    """Worked out once for each version of the room, as every phone asks at the reveal."""
+    return standings(fit, store().rooms.entries(room.token))
 
 
-def _collection(room: Room, source: Analysis | None, entries: list[Entry]) -> dict[str, Any]:
-    table, earlier = class_table(room, source, entries), len(source.design.rows) if source else 0
-    analysis = fit_so_far(room, table, settings().limits)
+def _collection(room: Room, source: Fit | None, entries: list[Entry]) -> dict[str, Any]:
+    table, earlier = class_table(room, source, entries), len(source.sample.rows) if source else 0
+    fit = fit_so_far(room, table, settings().limits)
     kept = [entry.number for entry in entries if not entry.removed]
     return {
-        "figure": collection(table, earlier, analysis),
-        "headline": analysis and _headline(analysis),
+        "figure": collection(table, earlier, fit),
+        "headline": fit and _headline(fit),
         "fields": entry_fields(room, source),
         "row_numbers": {number: row for row, number in enumerate(kept, earlier + 1)},
         "has_rows": table.rows > 0,
@@ -108,17 +106,17 @@ def _collection(room: Room, source: Analysis | None, entries: list[Entry]) -> di
     }
 
 
-def _outcome(room: Room, analysis: Analysis) -> dict[str, Any]:
-    ranked = _standings(room, analysis)
-    run = race(analysis, ranked)
+def _outcome(room: Room, fit: Fit) -> dict[str, Any]:
+    ranked = _standings(fit, room)
+    run = race(fit, ranked)
     lines = {each.number: each.line for each in ranked}
-    figures, film = outcome(analysis, lines, run.walk, run.captions)
+    figures, frames = outcome(fit, lines, run.walk, run.captions)
     return {
-        "headline": _headline(analysis),
-        "least": analysis.model.rss,
+        "headline": _headline(fit),
+        "least": fit.optimum.rss,
         "standings": ranked,
         "figures": figures,
-        "film": film,
+        "frames": frames,
         "last": run.captions[-1],
         "full_analysis": _unhidden(room.back or ""),
     }
@@ -126,19 +124,19 @@ def _outcome(room: Room, analysis: Analysis) -> dict[str, Any]:
 
 def _unhidden(page: str) -> str:
     path, _, query = page.partition("?")
-    return f"{path}{Address(parse_qsl(query)).without('view', 'hide', 'reveal')}"
+    return f"{path}{Address.parse(query).without('view', 'hide', 'reveal')}"
 
 
-def _own_line(room: Room, analysis: Analysis, entry: Entry | None) -> dict[str, Any]:
+def _own_line(room: Room, fit: Fit, entry: Entry | None) -> dict[str, Any]:
     """Before the reveal a phone gets the points alone: no fit, no score, no link to the data."""
-    line = entry.pair if entry else first_guess(analysis)
+    line = entry.pair if entry else first_guess(fit)
     if room.stage == "open":
-        return {"values": line, "figure": own_line(analysis, line)}
-    ranked = _standings(room, analysis)
+        return {"values": line, "figure": own_line(fit, line)}
+    ranked = _standings(fit, room)
     return {
-        "headline": _headline(analysis),
-        "least": analysis.model.rss,
-        "figure": own_result(analysis, line if entry else None),
+        "headline": _headline(fit),
+        "least": fit.optimum.rss,
+        "figure": own_result(fit, line if entry else None),
         "mine": next((each for each in ranked if entry and each.number == entry.number), None),
         "rivals": len(ranked),
     }

@@ -5,7 +5,6 @@ import math
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
 from webapp.classroom.codes import find_by_code
 from webapp.classroom.collecting import check_value, class_table
 from webapp.classroom.opening import ACTIVITIES, model_only, objection, offered
@@ -18,7 +17,8 @@ from webapp.classroom.rooms import (
     set_removed,
 )
 from webapp.classroom.typed import LONGEST_NAME, entry_fields, read_names
-from webapp.messages import Refusal
+from webapp.messages import RequestError
+from webapp.query.address import Address
 from webapp.store.rooms import Entry, Room
 from webapp.views import room_pages as pages
 from webapp.views.context import (
@@ -51,12 +51,12 @@ def join() -> ResponseReturnValue:
         return render_template("rooms/join.html")
     try:
         return _to(find_by_code(store(), settings().limits, code, ensure_visitor(), address()))
-    except Refusal as refusal:
+    except RequestError as refusal:
         return render_template("rooms/join.html", refusal=refusal), refusal.status
 
 
 @blueprint.get("/rooms/new")
-def new(refusal: Refusal | None = None) -> str:
+def new(refusal: RequestError | None = None) -> str:
     rooms = store().rooms.still_open(visitor())
     return render_template("rooms/new.html", rooms=rooms, refusal=refusal, longest=LONGEST_NAME)
 
@@ -67,13 +67,13 @@ def open_by_names() -> ResponseReturnValue:
     if source and x and y:
         return _open_on(source, Address([("y", y), ("x", x)]))
     if source or activity != "collect":
-        raise Refusal(HOW_TO_OPEN)
+        raise RequestError(HOW_TO_OPEN)
     try:
         throttle_upload()
         x, y = read_names(x, y)
         model = Address([("y", y), ("x", x)])
         return _to(open_room(store(), ensure_visitor(), "collect", x, y, model))
-    except Refusal as refusal:
+    except RequestError as refusal:
         return new(refusal), refusal.status
 
 
@@ -85,17 +85,17 @@ def open_on_view(token: str) -> ResponseReturnValue:
 def _open_on(token: str, view: Address) -> ResponseReturnValue:
     activity = next((each for each in ACTIVITIES if each == request.form.get("activity")), None)
     if activity is None:
-        raise Refusal(HOW_TO_OPEN, field="activity")
+        raise RequestError(HOW_TO_OPEN, field="activity")
     throttle_upload()
-    analysis, back = analysis_of(token, view), link(token, view)
-    if refusal := objection(activity, analysis):
+    fit, back = analysis_of(token, view).fit, link(token, view)
+    if refusal := objection(activity, fit):
         ways_out = [
             (each.label, link(token, view.changed(each.changes))) for each in refusal.remedies
         ]
         html = render_template("rooms/refused.html", refusal=refusal, ways_out=ways_out, back=back)
         return html, refusal.status
-    snapshot = take_snapshot(find_dataset(token), analysis, view)
-    [x], y = analysis.formula.predictors, analysis.formula.response.column
+    snapshot = take_snapshot(find_dataset(token), fit, view)
+    [x], y = fit.formula.predictors, fit.formula.response.column
     model = model_only(snapshot.address)
     return _to(open_room(store(), ensure_visitor(), activity, x, y, model, snapshot.token, back))
 
@@ -135,7 +135,7 @@ def send(token: str) -> ResponseReturnValue:
             for field, value in zip(fields, (first, second), strict=True):
                 check_value(source, field, value)
         send_entry(store(), settings().limits, room, visitor(), first, second)
-    except Refusal as refusal:
+    except RequestError as refusal:
         room = find_room(store(), token)
         return pages.desk(room, ensure_visitor(), refusal, is_partial()), refusal.status
     return pages.desk(room, ensure_visitor(), partial=True) if is_partial() else _to(room)
@@ -147,7 +147,7 @@ def change_row(token: str, verb: str, number: int) -> ResponseReturnValue:
     first, second = (request.args.get(name, math.inf, float) for name in ("first", "second"))
     try:
         set_removed(store(), room, Entry(number, first, second, removed=verb == "remove"))
-    except Refusal as refusal:
+    except RequestError as refusal:
         return pages.board(find_room(store(), token), refusal, is_partial()), refusal.status
     return pages.board(find_room(store(), token), partial=True) if is_partial() else _to(room)
 

@@ -3,11 +3,12 @@
 from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
-from webapp.analysis.columns import find_column
-from webapp.analysis.fitting import Analysis
-from webapp.analysis.sharing import preview
-from webapp.analysis.spec import View, read_part, tidy
+from webapp.models.fit import Fit
+from webapp.query.address import Address
+from webapp.query.columns import find_column
+from webapp.query.names import read_part
+from webapp.query.sharing import preview
+from webapp.query.spec import View, tidy
 from webapp.store import Dataset
 from webapp.store.links import Link
 from webapp.views.context import (
@@ -32,18 +33,17 @@ THE_MODEL = ("sheet", "y", "x", "formula")
 @blueprint.post("/d/<token>/share")
 def dialog(token: str) -> ResponseReturnValue:
     dataset, address = find_dataset(token), _as_seen()
-    analysis = analysis_of(token, address)
+    fit = analysis_of(token, address).fit
     everything = "all" in request.form or dataset.example
     ticked = [
-        find_column(name, analysis.table, "include").name
-        for name in request.form.getlist("include")
+        find_column(name, fit.table, "include").name for name in request.form.getlist("include")
     ]
     # A program's link holds what it sends, and nothing from an earlier call.
     words = _words_on_screen(dataset, address) if wants_json() else _words(dataset, address)
     for name in request.form.keys() & WORDS:
         words[name] = request.form.getlist(name)[-1].replace("\r\n", "\n")
-    further = list(analysis.table.columns) if everything else ticked
-    saved, snapshot = _save(dataset, analysis, address, words, further)
+    further = list(fit.table.columns) if everything else ticked
+    saved, snapshot = _save(dataset, fit, address, words, further)
     path = url_for("links.follow", token=saved.token)
     if wants_json():
         return jsonify(location=path)
@@ -55,7 +55,7 @@ def dialog(token: str) -> ResponseReturnValue:
         qr=link(saved.snapshot, view_of(saved), "links.qr"),
         saved=saved,
         hide="hide" in snapshot.address,
-        preview=preview(analysis, snapshot.table),
+        preview=preview(fit, snapshot.table),
         example=dataset.example,
         everything=everything,
         ticked=ticked,
@@ -68,9 +68,9 @@ def dialog(token: str) -> ResponseReturnValue:
 def present(token: str) -> ResponseReturnValue:
     """Presenting shows a QR code to the room, so it is sharing too."""
     dataset, address = find_dataset(token), _as_seen()
-    analysis = analysis_of(token, address)
-    further = list(analysis.table.columns) if dataset.example else []
-    saved, _ = _save(dataset, analysis, address, _words(dataset, address), further)
+    fit = analysis_of(token, address).fit
+    further = list(fit.table.columns) if dataset.example else []
+    saved, _ = _save(dataset, fit, address, _words(dataset, address), further)
     return redirect(link(saved.snapshot, tidy(view_of(saved).changed({"present": "1"}))), 303)
 
 
@@ -80,7 +80,7 @@ def _as_seen() -> Address:
 
 def _save(
     dataset: Dataset,
-    analysis: Analysis,
+    fit: Fit,
     address: Address,
     words: dict[str, str],
     further: list[str],
@@ -88,7 +88,7 @@ def _save(
     throttle_upload()
     said = read_part(View, Address(words.items()))
     hidden = address.changed({"hide": "1", "reveal": None} if said.hide else {"hide": None})
-    snapshot = take_snapshot(dataset, analysis, hidden, further)
+    snapshot = take_snapshot(dataset, fit, hidden, further)
     saved = store().links.add(
         snapshot.token,
         str(snapshot.address),

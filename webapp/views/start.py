@@ -3,23 +3,24 @@
 from flask import Blueprint, abort, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from webapp.analysis.address import Address
-from webapp.analysis.examples import EXAMPLES
-from webapp.analysis.fitting import analyse
-from webapp.analysis.solvers import CHOICES
-from webapp.analysis.source import Source
-from webapp.analysis.spec import read_spec, tidy
-from webapp.messages import Refusal
+from webapp.examples.catalogue import EXAMPLES
+from webapp.explain.refusals import explained
+from webapp.messages import Refusal, RequestError
+from webapp.models.solvers import LABELS
+from webapp.query.address import Address
+from webapp.query.analysis import analyse
+from webapp.query.spec import read_spec, tidy
+from webapp.settings import MB
 from webapp.tables import Reading
 from webapp.views.context import settings, store, throttle_upload, visitor, wants_json
-from webapp.views.datasets import cache, keep, link, query, sent_data
+from webapp.views.datasets import cache, find_dataset, keep, link, query, sent_data, source_of
 
 blueprint = Blueprint("start", __name__)
 MOST_RECENT = 5
 
 
 @blueprint.get("/")
-def page(refusal: Refusal | None = None) -> str:
+def page(refusal: RequestError | None = None) -> str:
     try:
         recent = store().datasets.recent(visitor(), MOST_RECENT)
     except Refusal:
@@ -29,9 +30,10 @@ def page(refusal: Refusal | None = None) -> str:
         refusal=refusal,
         text=request.form.get("text", ""),
         solver=request.form.get("solver", "auto"),
-        solvers=CHOICES,
+        solvers=LABELS.items(),
         examples=EXAMPLES,
         recent=recent,
+        upload_bytes=settings().limits.upload_mb * MB,
         upload_mb=settings().limits.upload_mb,
     )
 
@@ -45,34 +47,37 @@ def upload() -> ResponseReturnValue:
         throttle_upload()
         reading = read_spec(address, settings().limits).reading
         raw, name = sent_data()
-        source = (
+        token = (
             keep_typed(raw, name, reading) if request.form.get("text") else keep(raw, name, reading)
         )
-    except Refusal as refusal:
+    except Refusal as error:
         if wants_json():
             raise
+        refusal = explained(error, address)
         return page(refusal), refusal.status
-    location = link(source.token, tidy(address))
+    location = link(token, tidy(address))
     return jsonify(location=location) if wants_json() else redirect(location, 303)
 
 
-def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> Source:
+def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> str:
     """As `keep`, but text that only retyping can mend is refused while it is still in its box."""
-    source = keep(raw, name, reading)
+    token = keep(raw, name, reading)
+    source = source_of(find_dataset(token), Address())
     try:
-        analyse(source, read_spec(Address(), source.limits))
-    except Refusal as refusal:
-        no_other_choice = len(source.table.columns) <= 2 or source.table.rows < 2
+        analyse(source, Address(), settings().limits)
+    except Refusal as error:
+        refusal, table = explained(error, Address()), source.value
+        no_other_choice = len(table.columns) <= 2 or table.rows < 2
         if not refusal.remedies and (no_other_choice or refusal.field == "data"):
-            store().datasets.discard(source.token)
-            cache().forget(source.token)
+            store().datasets.discard(token)
+            cache().forget(token)
             raise
-    return source
+    return token
 
 
 @blueprint.post("/examples")
 def example() -> ResponseReturnValue:
     chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
     throttle_upload()
-    source = keep(chosen.content(), f"{chosen.title} ({chosen.credit})", example=True)
-    return redirect(link(source.token, Address().changed(chosen.query)), 303)
+    token = keep(chosen.content(), f"{chosen.title} ({chosen.credit})", example=True)
+    return redirect(link(token, Address().changed(chosen.query)), 303)

@@ -1,0 +1,1 @@
+"""Charts of an iterative solver's run."""

@@ -1,0 +1,56 @@
+"""The frames of a run, packed so that the browser can play them with no further request."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from webapp.charts.figure import compact, script_json, significant
+from webapp.explain.equation import equation
+from webapp.formatting import number
+from webapp.models.fit import Fit
+from webapp.regression import Descent
+
+MOST_BASIS_VECTORS = 12
+MOST_TERMS_CAPTIONED = 4
+
+
+@dataclass(frozen=True)
+class Frames:
+    last_index: int
+    last: tuple[str, str, str]  # the last frame's caption
+    json: str
+
+
+def pack_frames(
+    fit: Fit,
+    run: Descent,
+    frames: np.ndarray,
+    base: np.ndarray,
+    offsets: np.ndarray,
+    **more: Any,
+) -> Frames:
+    """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) what a frame adds."""
+    sizes = np.abs(offsets).max(axis=1, keepdims=True)
+    left, values, right = np.linalg.svd(
+        offsets / np.where(sizes > 0, sizes, 1), full_matrices=False
+    )
+    rank = min(MOST_BASIS_VECTORS, int(np.sum(values > 1e-7 * values[0])))
+    short = run.path.shape[1] <= MOST_TERMS_CAPTIONED
+    captions = [
+        (
+            f"{run.steps[frame]:,}",
+            number(run.cost[frame], 5),
+            equation(fit.design, run.original_path[frame]).shown if short else "",
+        )
+        for frame in frames.tolist()
+    ]
+    content = {
+        "cost": significant(run.cost[frames]),
+        "captions": captions,
+        "base": compact(base),
+        "basis": np.round(right[:rank], 8).tolist(),
+        "weights": list(map(significant, left[:, :rank] * values[:rank] * sizes)),
+        **more,
+    }
+    return Frames(len(frames) - 1, captions[-1], script_json(content))

@@ -1,0 +1,48 @@
+"""The learning-rate slider: a scale of powers of ten, with this data's landmarks on it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.models.solving import Solution
+
+
+class Mark(NamedTuple):
+    name: str
+    meaning: str
+    rate: float
+    percent: float
+
+
+@dataclass(frozen=True)
+class Slider:
+    rate: float
+    low: float
+    at: float
+    high: float
+    marks: list[Mark]
+
+
+def rate_slider(solved: Solution) -> Slider | None:
+    run = solved.walk
+    if not 0 < run.rate < math.inf:
+        return None
+    # The ends depend on the data alone, so that they stay put while the slider moves.
+    anchor = (
+        run.max_stable_rate
+        if 0 < run.max_stable_rate < math.inf
+        else float(np.abs(run.optimum).max()) or 1.0
+    )
+    low, high = round(math.log10(anchor) - 2.5, 1), round(math.log10(anchor) + 0.8, 1)
+    landmarks = [
+        ("best", "The rate that converges fastest", run.best_rate),
+        ("limit", "Above this rate, each step overshoots further", run.max_stable_rate),
+    ]
+    marks = [
+        Mark(name, meaning, rate, round(100 * max(0, math.log10(rate) - low) / (high - low), 1))
+        for name, meaning, rate in landmarks
+        if 0 < rate < math.inf
+    ]
+    return Slider(run.rate, low, round(math.log10(run.rate), 2), high, marks)

@@ -1,0 +1,1 @@
+"""Charts of the data with a model."""

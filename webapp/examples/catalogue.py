@@ -1,0 +1,129 @@
+"""The start page's examples: data, a view of it, and what it teaches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+import polars as pl
+
+from webapp.query.address import Changes
+
+MADE_UP = "Made-up data"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    teaches: str
+    credit: str
+    content: Callable[[], bytes]
+    query: Changes
+
+
+def _shipped(name: str) -> Callable[[], bytes]:
+    return (files("webapp.examples") / "data" / name).read_bytes
+
+
+def _csv(**columns: np.ndarray) -> bytes:
+    return pl.DataFrame(columns).write_csv().encode()
+
+
+def _houses() -> bytes:
+    random = np.random.default_rng(3)
+    area = random.integers(40, 220, 40)
+    return _csv(area_m2=area, price_k=np.round(90 + 2.4 * area + random.normal(0, 38, 40)))
+
+
+def _revision() -> bytes:
+    random = np.random.default_rng(5)
+    hours = np.round(random.uniform(0, 4, 24), 1)
+    return _csv(hours=hours, mark=np.round(42 + 11 * hours + random.normal(0, 6, 24)))
+
+
+def _years() -> bytes:
+    year = np.arange(1990, 2026)
+    t = (year - 2008) / 10
+    noise = np.random.default_rng(2).normal(0, 1.2, len(year))
+    return _csv(year=year, index=np.round(50 - 4 * t + 3 * t**2 + 4 * t**3 + noise, 1))
+
+
+def _genes() -> bytes:
+    random = np.random.default_rng(8)
+    genes = np.round(random.normal(0, 1, (30, 12)), 2)
+    growth = np.round(10 + 3 * genes[0] - 2 * genes[1] + random.normal(0, 0.3, 12), 2)
+    return _csv(**{f"gene{i + 1}": gene for i, gene in enumerate(genes)}, growth=growth)
+
+
+def _wave() -> bytes:
+    random = np.random.default_rng(4)
+    x = np.round(np.linspace(0, 6.3, 22), 1)
+    return _csv(x=x, y=np.round(np.sin(x) + random.normal(0, 0.25, 22), 2))
+
+
+EXAMPLES = {
+    "three-points": Example(
+        "Three points",
+        "The whole of least squares, small enough to check by hand.",
+        MADE_UP,
+        lambda: b"x,y\n1,5.5\n2,7.5\n3,11.3\n",
+        {"y": "y", "x": "x"},
+    ),
+    "anscombe": Example(
+        "Anscombe’s quartet",
+        "Four sets, one line, four stories. Always look at the residuals.",
+        "Made up by F. J. Anscombe, 1973",
+        _shipped("anscombe.csv"),
+        {"y": "y2", "x": "x2", "note": "Try y1 on x1, y3 on x3 and y4 on x4: the same line."},
+    ),
+    "penguins": Example(
+        "Palmer penguins",
+        "Real measurements, with several predictors, groups and gaps.",
+        "Gorman and Palmer Station LTER, CC0",
+        _shipped("penguins.csv"),
+        {"y": "mass_g", "x": ["flipper_mm", "species"]},
+    ),
+    "overfitting": Example(
+        "Overfitting",
+        "A higher degree always fits better, and soon predicts worse.",
+        MADE_UP,
+        _wave,
+        {"y": "y", "x": "x", "degree": "10", "view": "predict"},
+    ),
+    "scaling": Example(
+        "Features that need scaling",
+        "Descent crawls along a valley until scaling makes it a bowl.",
+        MADE_UP,
+        _houses,
+        {"y": "price_k", "x": "area_m2", "solver": "gd", "view": "descent"}
+        | {"scale": "0", "iterations": "300"},
+    ),
+    "rate": Example(
+        "A rate too large",
+        "Each step overshoots further. Find the limit on the slider.",
+        MADE_UP,
+        _revision,
+        {
+            "y": "mark",
+            "x": "hours",
+            "solver": "gd",
+            "view": "descent",
+            "scale": "0",
+            "rate": "0.34",
+        },
+    ),
+    "digits": Example(
+        "Lost digits",
+        "A cubic in years breaks the normal equation, but not QR.",
+        MADE_UP,
+        _years,
+        {"y": "index", "x": "year", "degree": "3", "solver": "normal", "view": "compare"},
+    ),
+    "wide": Example(
+        "More predictors than rows",
+        "Thirty genes and twelve plants: a perfect fit that proves nothing.",
+        MADE_UP,
+        _genes,
+        {"formula": "growth ~ ."},
+    ),
+}

@@ -1,0 +1,1 @@
+"""A fit in words: equations, sentences, notices, verdicts and remedies."""

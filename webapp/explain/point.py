@@ -1,0 +1,125 @@
+"""One prediction, from values as they are typed, in the response's own units."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.formatting import digits_for, listed, plain
+from webapp.formula.transforms import restored
+from webapp.messages import Notice, Remedy, RequestError
+from webapp.models.fit import Fit
+from webapp.models.prediction import FIELDS, as_array, outside_the_data, predict_rows
+from webapp.query.columns import find_column
+from webapp.tables import Column, UnreadableValue, write_number
+
+MOST_TYPED = 40
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Point:
+    """One prediction. `modelled` is on the model's scale, such as log(y)."""
+
+    inputs: Mapping[str, float]
+    modelled: Mapping[str, float]
+    values: Mapping[str, float]
+    notices: list[Notice]
+
+
+def predict_point(fit: Fit, typed: Mapping[str, str]) -> Point | None:
+    """The prediction that `at.*` asks for, if it asks for one."""
+    predictors = fit.formula.predictors
+    for name in typed:
+        find_column(name, fit.table, f"at.{name}")
+    if not typed.keys() & predictors:
+        return None
+    if missing := [name for name in predictors if name not in typed]:
+        raise RequestError(
+            f"To predict, give a value for {listed(missing)} too (at.{missing[0]}).",
+            field=f"at.{missing[0]}",
+            remedies=[Remedy("Clear the values", {f"at.{name}": None for name in typed})],
+        )
+    return predict_at(fit, typed)
+
+
+def predict_at(fit: Fit, typed: Mapping[str, str]) -> Point:
+    predictors = fit.formula.predictors
+    point = {name: _read(fit, name, typed[name]) for name in predictors}
+    inputs = {name: np.array([value]) for name, value in point.items()}
+    if not fit.design.encoding.accepts(inputs).all():
+        terms = listed(
+            [f.label for f in fit.formula.factors if f.function or f.power > 1], last="or"
+        )
+        message = f"The model is not defined there: {terms or 'a value'} is undefined or too large."
+        raise RequestError(message, field=f"at.{next(iter(predictors))}")
+    modelled = as_array(predict_rows(fit, inputs))[:, 0]
+    values = restored(fit.formula.response.function, modelled)
+    notices = [
+        Notice(
+            "extrapolation",
+            f"{name} = {typed[name]} is outside the data, which runs from "
+            + " to ".join(as_typed(fit, name, end) for end in fit.sample.ranges[name])
+            + ". The pattern may not hold there.",
+            prominent=True,
+        )
+        for name, outside in outside_the_data(fit, inputs).items()
+        if outside.any()
+    ]
+    notices += [
+        Notice("thousands", f"{name} = {typed[name]} is read as {plain(value)}, as in the data.")
+        for name, value in point.items()
+        if re.fullmatch(r"-?\d+\.\d{3}", typed[name]) and float(typed[name]) != value
+        if name in fit.design.numeric
+    ]
+    on_scale, in_units = (dict(zip(FIELDS, v.tolist(), strict=True)) for v in (modelled, values))
+    return Point(point, on_scale, in_units, notices)
+
+
+def entry_fields(fit: Fit, typed: Mapping[str, str]) -> list[tuple[str, str, tuple[str, ...]]]:
+    """For the form: each predictor, its value as typed or else a typical one, and its levels."""
+    design = fit.design
+    if len(fit.formula.predictors) > MOST_TYPED:
+        return []
+    return [
+        (
+            name,
+            typed.get(name) or as_typed(fit, name, design.typical[name]),
+            category.labels if category and len(category.labels) <= MOST_LISTED else (),
+        )
+        for name in fit.formula.predictors
+        for category in [design.encoding.category_of(name)]
+    ]
+
+
+def as_typed(fit: Fit, name: str, value: float) -> str:
+    """A predictor's value as someone would type it."""
+    if category := fit.design.encoding.category_of(name):
+        return category.labels[int(np.searchsorted(category.values, value))]
+    column = fit.table.columns[name]
+    if column.origin:
+        moment = np.datetime64(column.origin, "s") + np.timedelta64(round(value * 86400), "s")
+        return str(moment)[: 10 if np.ptp(fit.sample.ranges[name]) > 10 else None].replace("T", " ")
+    if column.kind == "boolean":
+        return "TRUE" if value >= 0.5 else "FALSE"
+    low, high = fit.sample.ranges[name]
+    return write_number(plain(float(plain(value, digits_for(value, high - low)))), column.way)
+
+
+def _read(fit: Fit, name: str, text: str) -> float:
+    category, column = fit.design.encoding.category_of(name), fit.table.columns[name]
+    if category and text.strip() in category.labels:
+        return float(category.values[category.labels.index(text.strip())])
+    value = np.nan if column.kind == "category" else _typed_value(text, column)
+    if category and value not in category.values:
+        message = f"{name} has no level “{text[:60]}”. Its levels are {listed(category.labels, 8)}."
+        raise RequestError(message, field=f"at.{name}")
+    return value
+
+
+def _typed_value(text: str, column: Column) -> float:
+    try:
+        return column.read(text)
+    except UnreadableValue as error:
+        raise RequestError(f"{column.name}: {error.message}", field=f"at.{column.name}") from None

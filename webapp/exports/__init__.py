@@ -1,0 +1,1 @@
+"""A fit as JSON, CSV and scripts."""

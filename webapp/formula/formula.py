@@ -1,0 +1,137 @@
+"""A model's shape: a response, terms that are products of factors, and perhaps an intercept."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from propcache import cached_property
+
+from webapp.formatting import listed
+from webapp.tables import Table
+
+PLAIN_NAME = re.compile(r"[^\W\d][\w.]*")
+MOST_SPELLED_OUT = 30  # past this many columns, a formula says "." for them
+
+
+class Factor(NamedTuple):
+    """One column, perhaps inside a function, perhaps raised to a power."""
+
+    column: str
+    function: str | None = None
+    power: int = 1
+
+    def spelled(self, name: str) -> str:
+        inner = f"{self.function}({name})" if self.function else name
+        return inner if self.power == 1 else f"{inner}^{self.power}"
+
+    @property
+    def label(self) -> str:
+        return self.spelled(self.column)
+
+    @property
+    def text(self) -> str:
+        return self.spelled(quoted(self.column))
+
+    def is_category(self, table: Table) -> bool:
+        return self.function == "factor" or table.columns[self.column].kind == "category"
+
+
+Term = tuple[Factor, ...]
+
+
+def quoted(name: str) -> str:
+    return name if PLAIN_NAME.fullmatch(name) else "`" + name.replace("`", "``") + "`"
+
+
+def no_such_column(name: str, table: Table, in_formula: bool = False) -> str:
+    spell = quoted if in_formula else str
+    names = list(table.columns)[:1000]
+    close = [other for other in names if other.lower().startswith(name.lower())]
+    if close := close or get_close_matches(name[:100], names, 1):
+        return f"There is no column “{name[:100]}”. Did you mean {spell(close[0])}?"
+    return f"There is no column “{name[:100]}”. The columns are {listed(map(spell, names), 8)}."
+
+
+def in_order(terms: Iterable[Term], written: Iterable[Factor] = ()) -> tuple[Term, ...]:
+    """R's order: main effects first, and a term's factors as they first appear; no repeats."""
+    place = {factor: index for index, factor in enumerate(dict.fromkeys(written))}
+    ordered = dict.fromkeys(
+        tuple(sorted(dict.fromkeys(term), key=lambda factor: place.setdefault(factor, len(place))))
+        for term in terms
+    )
+    return tuple(sorted(ordered, key=len))
+
+
+def powers_of(factors: Iterable[Factor], degree: int, table: Table) -> list[Term]:
+    """Each factor alone, and each numeric one's powers up to `degree`."""
+    return [
+        (factor._replace(power=power),)
+        for factor in factors
+        for power in range(1, 2 if factor.is_category(table) else degree + 1)
+    ]
+
+
+@dataclass(frozen=True)
+class Formula:
+    response: Factor
+    terms: tuple[Term, ...]
+    intercept: bool = True
+
+    @classmethod
+    def of_columns(
+        cls, y: str, x: Sequence[str], table: Table, degree: int = 1, intercept: bool = True
+    ) -> "Formula":
+        return cls(Factor(y), in_order(powers_of(map(Factor, x), degree, table)), intercept)
+
+    @cached_property
+    def factors(self) -> tuple[Factor, ...]:
+        return tuple(dict.fromkeys(factor for term in self.terms for factor in term))
+
+    @cached_property
+    def predictors(self) -> dict[str, Factor]:
+        """Each column on the right, as it first appears but without a power."""
+        first: dict[str, Factor] = {}
+        for factor in self.factors:
+            first.setdefault(factor.column, factor._replace(power=1))
+        return first
+
+    @cached_property
+    def alone(self) -> set[str]:
+        """The columns that enter through one plain term, with no power or interaction."""
+        uses = Counter(factor.column for term in self.terms for factor in term)
+        singles = (term[0] for term in self.terms if len(term) == 1)
+        return {one.column for one in singles if one.power == uses[one.column] == 1}
+
+    @property
+    def degree(self) -> int:
+        return max((factor.power for factor in self.factors), default=1)
+
+    @property
+    def has_interactions(self) -> bool:
+        return any(len(term) > 1 for term in self.terms)
+
+    def of_degree(self, degree: int, table: Table) -> "Formula":
+        """Every numeric predictor with its powers up to `degree`, and the interactions that fit."""
+        joint = [t for t in self.terms if len(t) > 1 and max(f.power for f in t) <= degree]
+        powers = powers_of(self.predictors.values(), degree, table)
+        return replace(self, terms=in_order([*powers, *joint]))
+
+    def text(self, table: Table) -> str:
+        """What the formula box shows. Reading it back gives this formula."""
+        spelled = [":".join(factor.text for factor in term) for term in self.terms]
+        right = " + ".join(spelled) or "1"
+        if len(self.terms) > MOST_SPELLED_OUT:
+            right = min(right, self._with_dot(table, spelled) or right, key=len)
+        return f"{self.response.text} ~ {right}{'' if self.intercept else ' - 1'}"
+
+    def _with_dot(self, table: Table, spelled: list[str]) -> str | None:
+        others = [name for name in table.columns if name != self.response.column]
+        present = set(self.terms)
+        plain = [(Factor(name),) for name in others if (Factor(name),) in present]
+        if list(self.terms[: len(plain)]) != plain:
+            return None
+        absent = (f" - {quoted(name)}" for name in others if (Factor(name),) not in present)
+        return "." + "".join(absent) + "".join(f" + {text}" for text in spelled[len(plain) :])

@@ -1,0 +1,137 @@
+"""A sample and a formula become a least-squares problem: the design matrix, y and the weights."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from propcache import cached_property
+
+from webapp.formatting import listed, number
+from webapp.formula.formula import Factor, quoted
+from webapp.formula.transforms import TRANSFORMS, Vector, transformed
+from webapp.messages import counted
+from webapp.models.encoding import Category, Encoding
+from webapp.models.errors import LoneLevels, NoSuchLevel, TooLarge, UndefinedTerm
+from webapp.models.model import Model
+from webapp.models.sample import Inputs, Rows, Sample, take_sample
+from webapp.options import HUGE
+from webapp.regression import Problem
+from webapp.settings import Limits
+from webapp.tables import Table
+
+MOST_ROWS_TO_OFFER = 100
+MOST_LONE_ROWS = 0.5  # the share of rows that may be alone in their level
+
+
+@dataclass(frozen=True)
+class Design:
+    sample: Sample
+    encoding: Encoding
+    problem: Problem
+
+    @cached_property
+    def typical(self) -> dict[str, float]:
+        """Where a predictor is held while another varies: its mean or its commonest level."""
+        return {
+            name: float(category.values[category.commonest] if category else np.mean(values))
+            for name, values in self.sample.inputs.items()
+            for category in [self.encoding.category_of(name)]
+        }
+
+    @cached_property
+    def groups(self) -> list[str]:
+        """The predictors that are categories."""
+        return list(filter(self.encoding.category_of, self.encoding.formula.predictors))
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        return [name for name in self.encoding.formula.predictors if name not in self.groups]
+
+    @property
+    def is_line(self) -> bool:
+        """Whether the model is a straight line in one number, which a hand can draw."""
+        formula = self.encoding.formula
+        return len(self.numeric) == len(formula.factors) == formula.degree == 1
+
+    def varying(self, name: str, values: Vector, held: Mapping[str, float] | None = None) -> Inputs:
+        """New rows in which only `name` changes."""
+        fixed = {**self.typical, **(held or {})}
+        same = np.array(list(fixed.values()))[:, None].repeat(len(values), axis=1)
+        return {**dict(zip(fixed, same, strict=True)), name: values}
+
+
+def build_design(table: Table, model: Model, limits: Limits) -> Design:
+    formula, sample = model.formula, take_sample(table, model)
+    categories = {
+        factor: _category(table, factor, sample.rows, model, limits)
+        for factor in formula.factors
+        if factor.is_category(table)
+    }
+    for factor in (formula.response, *formula.factors):
+        if factor not in categories:
+            _check_range(factor, sample.inputs[factor.column], sample.rows)
+    encoding = Encoding(formula, categories)
+    check_terms(sum(encoding.widths), limits)
+    y = transformed(formula.response.function, sample.inputs[formula.response.column])
+    weights = sample.inputs[model.weights] if model.weights else None
+    problem = Problem(encoding.matrix(sample.inputs), y, weights, formula.intercept)
+    return Design(sample, encoding, problem)
+
+
+def check_terms(terms: int, limits: Limits, cause: str = "") -> None:
+    if terms > limits.terms:
+        raise TooLarge(
+            f"{cause}The model would have {terms:,} terms, past the limit of {limits.terms:,}. "
+            "Use fewer columns, levels or interactions."
+        )
+
+
+def _category(table: Table, factor: Factor, rows: Rows, model: Model, limits: Limits) -> Category:
+    column = table.columns[factor.column]
+    counts = np.bincount(column.codes[rows])
+    found = np.flatnonzero(counts)
+    if factor.function != "factor" and np.sum(counts == 1) > MOST_LONE_ROWS * len(rows):
+        raise _lone_levels(table, factor, model, rows, len(found))
+    check_terms(len(found), limits, f"{column.name} has {len(found):,} levels. ")
+    example = np.empty(len(counts))
+    example[column.codes[rows]] = column.values[rows]
+    labels = tuple(column.levels[code] for code in found)
+    baseline = dict(model.reference).get(column.name, labels[0])
+    if baseline not in labels:
+        message = f"{column.name} has no level “{baseline[:60]}” in the rows used."
+        raise NoSuchLevel(f"{message} Its levels are {listed(labels, 8)}.", column.name, labels[0])
+    return Category(example[found], labels, labels.index(baseline), int(np.argmax(counts[found])))
+
+
+def _lone_levels(table: Table, factor: Factor, model: Model, rows: Rows, levels: int) -> LoneLevels:
+    """A level of its own fits a row exactly, so names or unread values would give R² near 1."""
+    name, [example] = factor.column, table.columns[factor.column].cells([int(rows[0])])
+    marked = tuple(
+        tuple(one._replace(function="factor") if one == factor else one for one in term)
+        for term in model.formula.terms
+    )
+    message = (
+        f"{name} holds text, such as “{example[:40]}”, with {counted(levels, 'level')} in "
+        f"{counted(len(rows), 'row')}. Nearly every row would get a term of its own, so the fit "
+        f"would look perfect and mean nothing. "
+        f"Choose another column, or write factor({quoted(name)})."
+    )
+    return LoneLevels(message, name, example, replace(model.formula, terms=marked).text(table))
+
+
+def _check_range(factor: Factor, values: Vector, rows: Rows) -> None:
+    """Refuse a function outside its domain, and numbers whose squares would overflow."""
+    result = transformed(factor.function, values)
+    bound = HUGE ** (1 / factor.power)
+    if -bound <= result.min() and result.max() <= bound:
+        return
+    bad = np.flatnonzero(~(np.abs(result) <= bound))
+    problem = "is too large to work with"
+    if factor.function in TRANSFORMS and not np.isfinite(result[bad[0]]):
+        problem = f"needs {TRANSFORMS[factor.function].needs}"
+    few = len(bad) <= MOST_ROWS_TO_OFFER and len(bad) < len(rows) / 2
+    raise UndefinedTerm(
+        f"{factor.label} {problem}, but {factor.column} is {number(values[bad[0]])} in row "
+        f"{rows[bad[0]] + 1}" + (f" ({len(bad):,} such rows in all)." if len(bad) > 1 else "."),
+        (rows[bad] + 1).tolist() if few else [],
+    )

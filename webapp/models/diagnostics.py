@@ -1,0 +1,62 @@
+"""The statistics behind the checks. They describe least squares, whatever the estimator."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp import regression
+from webapp.formula.transforms import Vector
+from webapp.models.fit import Fit
+from webapp.tables import Table
+
+TIME_NAME = re.compile(
+    r"(?i)(?<![a-z])(t|time|timestamp|date|year|quarter|month|week|day|period|trial|run|order)(?![a-z])"
+)
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    reset: regression.Check
+    breusch_pagan: regression.Check
+    durbin_watson: regression.Check
+    normality: regression.Normality
+    vif: Vector
+
+
+def influence(fit: Fit) -> regression.Influence:
+    fit.require("diagnostics", "Checking this model")
+    return fit.summarised.derive(regression.influence).value
+
+
+def diagnostics(fit: Fit) -> Diagnostics:
+    fit.require("diagnostics", "Checking this model")
+    return fit.summarised.derive(_diagnose).value
+
+
+def time_order(fit: Fit) -> str | None:
+    return fit.source.derive(_ordering_column).value
+
+
+def _ordering_column(table: Table) -> str | None:
+    """A date or time that the rows are sorted by. Sorted by anything else, they are just tidy."""
+    for name, column in table.columns.items():
+        if not column.question and (
+            column.kind == "date" or (column.kind == "number" and TIME_NAME.search(name))
+        ):
+            steps = np.diff(column.values[~column.gaps])
+            if np.count_nonzero(steps) > len(steps) / 50 + 2 and (
+                steps.min() >= 0 or steps.max() <= 0
+            ):
+                return name
+    return None
+
+
+def _diagnose(fit: regression.Fit) -> Diagnostics:
+    return Diagnostics(
+        regression.reset(fit),
+        regression.breusch_pagan(fit),
+        regression.durbin_watson(fit),
+        regression.normality(fit),
+        regression.vif(fit),
+    )

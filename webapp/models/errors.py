@@ -1,0 +1,54 @@
+"""Why a model cannot be fitted, by the part at fault. `explain/refusals.py` adds the ways out."""
+
+from collections.abc import Sequence
+
+from webapp.messages import Refusal
+
+
+class BadResponse(Refusal):
+    pass
+
+
+class BadTerms(Refusal):
+    pass
+
+
+class BadWeights(Refusal):
+    pass
+
+
+class BadExclusion(Refusal):
+    pass
+
+
+class BadMove(Refusal):
+    pass
+
+
+class TooFewRows(Refusal):
+    pass
+
+
+class TooLarge(Refusal):
+    """The model has more terms, or a job needs more work, than the limits allow."""
+
+
+class UndefinedTerm(BadTerms):
+    def __init__(self, message: str, rows: Sequence[int]) -> None:
+        super().__init__(message)
+        self.rows = rows  # their numbers, if they are few enough to do without
+
+
+class LoneLevels(BadTerms):
+    """Nearly every row has a level of its own."""
+
+    def __init__(self, message: str, column: str, example: str, insisting: str) -> None:
+        super().__init__(message)
+        self.column, self.example = column, example
+        self.insisting = insisting  # the formula that fits them all the same
+
+
+class NoSuchLevel(Refusal):
+    def __init__(self, message: str, column: str, first: str) -> None:
+        super().__init__(message)
+        self.column, self.first = column, first

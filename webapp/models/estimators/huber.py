@@ -1,0 +1,13 @@
+"""Huber's M-estimator, which gives outliers less weight."""
+
+from webapp import regression
+from webapp.models.estimators.base import Estimator, Summarised
+
+
+class Huber(Estimator):
+    label, choice = "Huber’s loss", "Huber"
+    loss = script = "huber"
+    job = "huber"
+
+    def estimate(self, summarised: Summarised) -> regression.LinearModel:
+        return summarised.derive(regression.huber).value

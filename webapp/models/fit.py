@@ -1,0 +1,125 @@
+"""`fit(table, model)`, and the fitted model that every page and export is a function of."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+
+from msgspec.structs import replace
+from propcache import cached_property
+
+from webapp import regression
+from webapp.formatting import number
+from webapp.messages import Refusal
+from webapp.models.design import Design, build_design
+from webapp.models.errors import TooLarge
+from webapp.models.memo import Arguments, Memo, Result
+from webapp.models.model import Model
+from webapp.settings import Limits
+from webapp.tables import Table
+
+DEFAULT_LIMITS = Limits()
+
+
+class Fit:
+    """A light handle: what is costly lives in the memo, which fits of one table may share."""
+
+    def __init__(self, source: Memo[Table], model: Model, limits: Limits) -> None:
+        self.source, self.table, self.model, self.limits = source, source.value, model, limits
+        designed = source.derive(build_design, model.as_least_squares(), limits)
+        self.design, self.sample, self.formula = (
+            designed.value,
+            designed.value.sample,
+            model.formula,
+        )
+        self.require("fit", "This model")
+        self.summarised = designed.derive(_least_squares)
+        self.least_squares = self.summarised.value
+        self.memo = self.summarised.child(model, lambda: None)
+
+        self.estimator = estimator = model.estimator.suited_to(self.design.problem)
+        if estimator.path_job and estimator.strength is None:
+            self.require(estimator.path_job, "Choosing λ by cross-validation")
+        self.require(estimator.job, f"Fitting {estimator.label}")
+        self.optimum = estimator.estimate(self.summarised)
+        self.strength = estimator.strength_used(self.summarised)
+        if model.se != "classic" and estimator.inference:
+            self.require("robust_errors", "Robust standard errors")
+        self.coefficients = _coefficients(self)
+
+    @cached_property
+    def statistics(self) -> regression.ModelStatistics:
+        return _statistics(self)
+
+    @property
+    def path(self) -> regression.PenaltyPath | None:
+        """A penalty's coefficients and held-out error along λ, if the limits allow."""
+        job = self.estimator.path_job
+        return self.estimator.path(self.summarised) if job and self.affords(job) else None
+
+    @property
+    def reweighted(self) -> regression.HuberFit | None:
+        """The optimum, if it was found by iteratively reweighted least squares."""
+        return self.optimum if isinstance(self.optimum, regression.HuberFit) else None
+
+    @property
+    def mean_square(self) -> float:
+        """The mean squared residual. With weights it is a weighted mean, whatever their scale."""
+        return self.optimum.rss / self.design.problem.total_weight
+
+    @cached_property
+    def before_edits(self) -> "Fit | None":
+        """The same model with no row left out or moved, if any is and if that can be fitted."""
+        if self.model.exclude or self.model.move:
+            with suppress(Refusal):
+                return Fit(self.source, replace(self.model, exclude=(), move=()), self.limits)
+        return None
+
+    @property
+    def has_plain_axes(self) -> bool:
+        """Whether the model relates one column of numbers to another, as they are."""
+        return len(self.formula.predictors) == 1 and all(
+            not factor.function and self.table.columns[factor.column].kind == "number"
+            for factor in (self.formula.response, *self.formula.factors)
+        )
+
+    def affords(self, job: regression.Job, times: int = 1) -> bool:
+        return times * regression.work(self.design.problem, job) <= self.limits.work
+
+    def require(self, job: regression.Job, what: str) -> None:
+        require_work(regression.work(self.design.problem, job), what, self.limits)
+
+
+def fit(table: Table, model: Model, limits: Limits = DEFAULT_LIMITS) -> Fit:
+    return Fit(Memo(table), model, limits)
+
+
+def memoised(function: Callable[[Fit, *Arguments], Result]) -> Callable[[Fit, *Arguments], Result]:
+    """Computes a function of a fit once for each table, model and further arguments."""
+
+    @wraps(function)
+    def remembered(fit: Fit, /, *arguments: *Arguments) -> Result:
+        return fit.memo.child((function, *arguments), lambda: function(fit, *arguments)).value
+
+    return remembered
+
+
+def require_work(work: float, what: str, limits: Limits) -> None:
+    if work > limits.work:
+        raise TooLarge(
+            f"{what} would take about {number(work, 2)} arithmetic operations, past this "
+            f"server’s limit of {number(limits.work, 2)}. Use fewer terms or rows."
+        )
+
+
+def _least_squares(design: Design) -> regression.Fit:
+    return regression.least_squares(design.problem)
+
+
+@memoised
+def _coefficients(fit: Fit) -> regression.CoefficientTable:
+    return regression.coefficient_table(fit.optimum, fit.model.se, fit.model.level)
+
+
+@memoised
+def _statistics(fit: Fit) -> regression.ModelStatistics:
+    return regression.model_statistics(fit.optimum)

@@ -1,0 +1,42 @@
+"""What is to be fitted, to which rows, and how."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr, replace
+
+from webapp.formula.formula import Formula
+from webapp.models.estimators import Estimator, LeastSquares
+from webapp.options import Count, Finite, Option
+from webapp.regression import Errors
+
+ERRORS = {"classic": "classic", "hc0": "HC0", "hc1": "HC1", "hc2": "HC2", "hc3": "HC3"}
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    reference: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
+    weights: Annotated[str | None, Option("Weights", "none", tied_to=("columns",))] = None
+    exclude: Annotated[
+        tuple[Count, ...],
+        Option("Leave out rows", "17, 20", "row numbers, such as 17,20", tied_to=("rows",)),
+    ] = ()
+    move: Annotated[
+        tuple[tuple[Count, Finite, Finite], ...],
+        Option(expects="a row and its new x and y, such as 3,1.5,20", tied_to=("terms", "rows")),
+    ] = ()
+    se: Annotated[Errors, Option("Standard errors", choices=ERRORS)] = "classic"
+    level: Annotated[
+        float, Meta(gt=0, lt=1), Option("Confidence", "0.95", "between 0 and 1, such as 0.95")
+    ] = 0.95
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "exclude", tuple(sorted(set(self.exclude))))
+
+
+class Model(Options, frozen=True, kw_only=True):
+    formula: Formula
+    estimator: Estimator = LeastSquares()
+
+    def as_least_squares(self) -> "Model":
+        """Without what only later stages use, so that models which differ there share a design."""
+        return replace(self, estimator=LeastSquares(), se="classic", level=0.95)

@@ -1,0 +1,45 @@
+"""What a fit predicts for new rows, and how a line guessed by hand scores."""
+
+import numpy as np
+
+from webapp import regression
+from webapp.models.fit import Fit
+from webapp.models.sample import Inputs
+from webapp.options import Line
+
+FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
+
+
+def predict_rows(fit: Fit, inputs: Inputs) -> regression.Prediction:
+    matrix = fit.design.encoding.matrix(inputs)
+    with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, say
+        return regression.predict(fit.optimum, matrix, fit.model.level)
+
+
+def as_array(prediction: regression.Prediction) -> np.ndarray:
+    return np.array([getattr(prediction, name) for name in FIELDS])
+
+
+def outside_the_data(fit: Fit, inputs: Inputs) -> dict[str, np.ndarray]:
+    ranges = fit.sample.ranges
+    return {
+        name: (inputs[name] < ranges[name][0]) | (inputs[name] > ranges[name][1])
+        for name in fit.design.numeric
+    }
+
+
+def guess_rss(fit: Fit, line: Line) -> float:
+    problem = fit.design.problem
+    with np.errstate(over="ignore", invalid="ignore"):
+        if problem.intercept and not fit.least_squares.underdetermined:
+            return fit.least_squares.summary.rss(np.array(line))
+        misses = problem.y - line[0] - problem.X @ np.array(line[1:])
+        return float(np.sum(problem.weighted(misses) ** 2))
+
+
+def first_guess(fit: Fit) -> Line:
+    """A flat line through the middle of the points, which gives nothing away."""
+    y = fit.design.problem.y
+    low, high = float(y.min()), float(y.max())
+    places = 1 - int(np.floor(np.log10(high - low))) if high > low else 15
+    return round((low + high) / 2, places), 0.0

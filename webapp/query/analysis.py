@@ -1,0 +1,79 @@
+"""An address taken as far as its fit."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import asdict, replace
+from propcache import cached_property
+
+from webapp.formula.formula import Formula
+from webapp.formula.parser import read_formula
+from webapp.messages import Remedy, RequestError
+from webapp.models.design import check_terms
+from webapp.models.estimators import ESTIMATORS, Estimator
+from webapp.models.fit import Fit
+from webapp.models.memo import Memo
+from webapp.models.model import Model
+from webapp.models.solvers import SOLVERS
+from webapp.models.solving import Solution, check_solver, solve
+from webapp.query.address import Address
+from webapp.query.columns import choose_columns, find_column
+from webapp.query.spec import LOSSES, Spec, Terms, read_spec
+from webapp.settings import Limits
+from webapp.tables import Table
+
+
+@dataclass(frozen=True)
+class Analysis:
+    address: Address
+    spec: Spec
+    fit: Fit
+    guessed: bool  # whether its columns were
+
+    @cached_property
+    def solution(self) -> Solution:
+        return solve(self.fit, self.spec.run)
+
+    @cached_property
+    def solution_shown(self) -> Solution:
+        """On the Descent tab, a solver that takes no steps gives way to gradient descent."""
+        run, can_descend = self.spec.run, "gd" in self.fit.estimator.solvers
+        if self.spec.view.view == "descent" and can_descend and not SOLVERS[run.solver].iterates:
+            return solve(self.fit, replace(run, solver="gd"))
+        return self.solution
+
+
+def analyse(source: Memo[Table], address: Address, limits: Limits) -> Analysis:
+    spec = read_spec(address, limits)
+    estimator = _estimator(spec)
+    formula, guessed = source.derive(settle_formula, spec.terms, limits).value
+    fit = Fit(source, Model(formula=formula, estimator=estimator, **asdict(spec.options)), limits)
+    check_solver(fit, spec.run.solver)
+    return Analysis(address, spec, fit, guessed)
+
+
+def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, bool]:
+    """The formula that a query means, and whether its columns had to be guessed."""
+    if terms.formula:
+        return read_formula(terms.formula, table, limits), False
+    for field, names in (("y", [terms.y] if terms.y else []), ("x", terms.x)):
+        for name in names:
+            find_column(name, table, field)
+    y, x, guessed = choose_columns(table, terms.y, terms.x)
+    check_terms(sum(1 if table.columns[n].kind == "category" else terms.degree for n in x), limits)
+    return Formula.of_columns(y, x, table, terms.degree, terms.intercept), guessed
+
+
+def _estimator(spec: Spec) -> Estimator:
+    wanted = spec.estimation
+    for kind in ESTIMATORS:
+        if (kind.penalty, kind.loss) == (wanted.penalty, wanted.loss):
+            return kind(wanted.strength, spec.run.seed) if kind.penalty else kind()
+    loss = f"{LOSSES[wanted.loss]}’s loss"
+    raise RequestError(
+        f"{loss} does not combine with a penalty. Choose one of the two.",
+        field="loss",
+        remedies=[
+            Remedy("Keep the penalty", {"loss": None}),
+            Remedy(f"Keep {loss}", {"penalty": None}),
+        ],
+    )

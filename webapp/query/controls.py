@@ -1,0 +1,118 @@
+"""What the controls offer and show, whether or not the model could be fitted."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from propcache import cached_property
+
+from webapp.formula.formula import Formula
+from webapp.formula.transforms import TRANSFORMS
+from webapp.models.fit import Fit
+from webapp.models.solvers import SOLVERS, Solver
+from webapp.query.address import Address
+from webapp.query.pickers import PICKERS, offered
+from webapp.query.spec import NAMES
+from webapp.tables import Column, Table
+
+MOST_SHAPED = 12
+MOST_LEVELS_OFFERED = 100
+MODEL_OPTIONS = ("formula", "degree", "intercept", "weights", "se", "level", "penalty", "loss")
+
+
+class Control(NamedTuple):
+    label: str
+    value: str
+    blank: str
+    keyboard: str  # the input's mode
+    choices: list[tuple[str, str]]
+
+
+class Shape(NamedTuple):
+    """One column's choice of transform or of baseline."""
+
+    column: str
+    choices: list[tuple[str, str]]
+    chosen: str
+
+
+@dataclass(frozen=True)
+class Controls:
+    table: Table
+    address: Address
+    formula: Formula | None
+    fit: Fit | None
+
+    def of(self, name: str) -> Control:
+        """The control for a query name, as its declaration describes it."""
+        declared = NAMES[name]
+        option, value = declared.option, self.address.get(name)
+        choices = self.numeric if name == "weights" else list(option.choices.items())
+        if choices and option.blank:
+            choices = [("", option.blank), *choices]
+        if not option.blank:
+            value = value or declared.default
+        return Control(option.label, value, option.blank, declared.keyboard, choices)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [self.table.columns[name] for name in offered(self.table, self.formula)]
+
+    @property
+    def numeric(self) -> list[tuple[str, str]]:
+        return [(column.name, column.name) for column in self.columns if column.kind != "category"]
+
+    @property
+    def unticked_numbers(self) -> int:
+        used = {self.formula.response.column, *self.formula.predictors} if self.formula else set()
+        return sum(column.kind == "number" and column.name not in used for column in self.columns)
+
+    @cached_property
+    def formula_text(self) -> str:
+        """A formula that can be read back: the user's own words, if they were understood."""
+        canonical = self.formula.text(self.table) if self.formula else ""
+        return self.address.get("formula", canonical) if self.fit else canonical
+
+    @property
+    def solver(self) -> Solver:
+        return SOLVERS.get(self.address.get("solver"), SOLVERS["auto"])
+
+    @property
+    def unable(self) -> list[str]:
+        return [name for name in SOLVERS if self.fit and name not in self.fit.estimator.solvers]
+
+    @property
+    def transforms(self) -> list[Shape]:
+        factors = [self.formula.response, *self.formula.predictors.values()] if self.formula else []
+        functions = [("plain", "as it is"), *((name, name) for name in TRANSFORMS)]
+        return [
+            Shape(
+                factor.column,
+                functions + [("factor", "category")] * bool(place),
+                factor.function or "plain",
+            )
+            for place, factor in enumerate(factors[:MOST_SHAPED])
+            if self.table.columns[factor.column].kind != "category"
+        ]
+
+    @cached_property
+    def baselines(self) -> list[Shape]:
+        categories = self.fit.design.encoding.categories if self.fit else {}
+        shapes = []
+        for factor, category in list(categories.items())[:MOST_SHAPED]:
+            first, *others = category.labels
+            chosen = category.labels[category.baseline]
+            labels = dict.fromkeys([*others[:MOST_LEVELS_OFFERED], chosen])
+            choices = [("", first), *((label, label) for label in labels if label != first)]
+            shapes.append(Shape(factor.column, choices, chosen if category.baseline else ""))
+        return shapes
+
+    @property
+    def has_model_options(self) -> bool:
+        return any(name in self.address for name in MODEL_OPTIONS)
+
+    @property
+    def carried(self) -> Address:
+        """What the form has no control for, and so passes on as it is."""
+        shown = (*PICKERS, *(name for name, each in NAMES.items() if each.option.label))
+        baselines = dict.fromkeys(f"reference.{shape.column}" for shape in self.baselines)
+        return self.address.without(*shown).changed(baselines)

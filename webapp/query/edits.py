@@ -1,0 +1,37 @@
+"""Changes to an address that several controls and remedies make."""
+
+from collections.abc import Iterable
+
+from webapp.formula.formula import MOST_SPELLED_OUT, Formula
+from webapp.models.model import Options
+from webapp.query.address import Address, Changes
+from webapp.query.names import read_part
+from webapp.query.spec import Terms, names_in
+from webapp.tables import Table
+
+NO_TERMS: Changes = dict.fromkeys(names_in(Terms))
+
+
+def excluding(rows: Iterable[int]) -> Changes:
+    return {"exclude": ",".join(map(str, sorted(set(rows)))) or None}
+
+
+def leave_out(address: Address, rows: Iterable[int]) -> Changes:
+    return excluding([*read_part(Options, address).exclude, *rows])
+
+
+def of_formula(formula: Formula, table: Table, typed: str | None = None) -> Changes:
+    """Plain column names where they can say it all, else the text as typed."""
+    y, x, degree = formula.response.column, list(formula.predictors), formula.degree
+    if 0 < len(x) <= MOST_SPELLED_OUT and formula == Formula.of_columns(
+        y, x, table, degree, formula.intercept
+    ):
+        shape = {"degree": str(degree) if degree > 1 else None}
+        return {
+            **NO_TERMS,
+            "y": y,
+            "x": x,
+            **shape,
+            "intercept": None if formula.intercept else "0",
+        }
+    return {**NO_TERMS, "formula": typed or formula.text(table)}

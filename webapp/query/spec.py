@@ -1,0 +1,124 @@
+"""The query, typed. `Reading`, `Options` and `Run` declare their names where they are used."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_type_hints
+
+from msgspec import Meta, Struct, field
+
+from webapp.models.estimators import ESTIMATORS
+from webapp.models.model import Options
+from webapp.models.solving import Run
+from webapp.options import HUGE, Count, Line, Option, Rate, Tie
+from webapp.query.address import Address
+from webapp.query.names import given, names_of, read_part
+from webapp.regression import Method
+from webapp.settings import Limits
+from webapp.tables import Reading
+
+TabName = Literal[
+    "fit", "effects", "descent", "checks", "predict", "steps", "compare", "guess", "drag", "data",
+    "report",
+]  # fmt: skip
+PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
+LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}
+OF_THE_TERMS, OF_THE_TAB = Option(tied_to=("terms",)), Option(tied_to=("tab",))
+
+
+class Terms(Struct, frozen=True):
+    """The formula, as text or by its columns."""
+
+    y: Annotated[str | None, Option("Predict", tied_to=("columns",))] = None
+    x: Annotated[tuple[str, ...], Option("From", tied_to=("columns",))] = ()
+    degree: Annotated[Count, Option("Degree", "1", tied_to=("columns",), limited=True)] = 1
+    intercept: Annotated[bool, Option("Intercept", tied_to=("columns",))] = True
+    formula: Annotated[str | None, Option("Formula", tied_to=("columns",))] = None
+
+
+class Estimation(Struct, frozen=True):
+    """Which estimator."""
+
+    penalty: Annotated[str | None, Option("Penalty", "none", choices=PENALTIES)] = None
+    strength: Annotated[
+        Annotated[float, Meta(ge=0, le=HUGE)] | None,
+        Option("Strength λ", "best in CV", "a number, 0 or more"),
+    ] = field(default=None, name="lambda")
+    loss: Annotated[str, Option("Loss", choices=LOSSES)] = "squared"
+
+
+class View(Struct, frozen=True):
+    """What is shown."""
+
+    view: TabName = "fit"
+    present: bool = False
+    hide: bool = False
+    reveal: Annotated[bool, Option(tied_to=("terms", "tab"))] = False
+    title: Annotated[str, Meta(max_length=200)] = ""
+    note: Annotated[str, Meta(max_length=1000)] = ""
+    link: str = ""  # a short link, whose title and note are shown
+    at: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
+    guess: Annotated[
+        Line | None, Option(expects="an intercept and a slope, such as 1,2", tied_to=("terms",))
+    ] = None
+    tried: Annotated[
+        tuple[Line, ...],
+        Meta(max_length=8),
+        Option(expects="up to eight lines, each such as 1,2", tied_to=("terms",)),
+    ] = ()
+    also: Annotated[
+        tuple[tuple[Method, Rate | None], ...],
+        Meta(max_length=4),
+        Option(expects="up to four runs, each such as momentum or gd,0.5"),
+    ] = ()
+    across: Annotated[str | None, OF_THE_TERMS] = None
+    up: Annotated[str | None, OF_THE_TERMS] = None
+    axis: Literal["linear", "log"] | None = None
+    plane: Annotated[bool, OF_THE_TERMS] = False
+    ordered: bool = False
+    validate: bool = False
+    page: Annotated[Count, OF_THE_TAB] = 1
+    column: Annotated[Count, OF_THE_TAB] = 1
+    unused: Annotated[bool, OF_THE_TAB] = False
+    edit: Annotated[bool, OF_THE_TAB] = False
+
+
+@dataclass(frozen=True)
+class Spec:
+    reading: Reading
+    terms: Terms
+    options: Options
+    estimation: Estimation
+    run: Run
+    view: View
+
+
+PARTS = list(get_type_hints(Spec).values())
+NAMES = {name.name: name for part in PARTS for name in names_of(part)}
+
+
+def read_spec(address: Address, limits: Limits) -> Spec:
+    spec = Spec(*(read_part(part, address) for part in PARTS))
+    for name in NAMES.values():
+        limit = getattr(limits, name.name) if name.option.limited else None
+        if limit and name.name in address and name.read(address) > limit:
+            raise name.refusal(address, f"at most {limit:,}")
+    return spec
+
+
+def tidy(address: Address) -> Address:
+    """Only the names that mean something, and only where they differ from their defaults."""
+    return Address(
+        (key, text)
+        for part in PARTS
+        for name in given(part, address)
+        for key, texts in name.texts(address).items()
+        for text in texts
+        if text != name.default
+    )
+
+
+def tied_to(*ties: Tie) -> list[str]:
+    return [name for name, each in NAMES.items() if set(ties) & set(each.option.tied_to)]
+
+
+def names_in(*parts: type[Struct]) -> list[str]:
+    return [name.name for part in parts for name in names_of(part)]

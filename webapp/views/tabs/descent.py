@@ -1,0 +1,41 @@
+"""Descent: a run to play, its rate, and other runs laid over it."""
+
+from msgspec.structs import replace
+
+from webapp.charts.descent.slider import rate_slider
+from webapp.charts.descent.stage import stage
+from webapp.explain.remedies import LEAST_SQUARES
+from webapp.explain.runs import run_notices
+from webapp.messages import Remedy, RequestError
+from webapp.models.solvers import ITERATIVE, LABELS
+from webapp.models.solving import solve
+from webapp.query.analysis import Analysis
+from webapp.regression import UnsuitableSolver
+
+MOST_OVERLAYS = 4
+
+
+class DescentTab:
+    def __init__(self, analysis: Analysis) -> None:
+        fit, view, run = analysis.fit, analysis.spec.view, analysis.spec.run
+        if "gd" not in fit.estimator.solvers:
+            raise RequestError(
+                "Descent here needs a cost shaped like a smooth bowl, and "
+                f"that of {fit.estimator.label} is not.",
+                remedies=[
+                    Remedy("Descend on least squares", LEAST_SQUARES),
+                    Remedy("Descend on ridge", {**LEAST_SQUARES, "penalty": "ridge"}),
+                ],
+            )
+        try:
+            others = [solve(fit, replace(run, solver=name, rate=rate)) for name, rate in view.also]
+        except UnsuitableSolver as error:
+            remedy = Remedy("Remove the overlays", {"also": None})
+            raise RequestError(error.message, field="also", remedies=[remedy]) from None
+        self.solved = analysis.solution_shown
+        self.notices = run_notices(fit, self.solved)
+        self.stage = stage(fit, self.solved, others, view)
+        self.slider = rate_slider(self.solved)
+        self.overlays = [other.title for other in others]
+        self.methods = [(name, LABELS[name]) for name in ITERATIVE if name in fit.estimator.solvers]
+        self.can_overlay = len(others) < MOST_OVERLAYS

@@ -1,0 +1,27 @@
+"""The report: the fit, its tables and its checks, on one page to print."""
+
+from contextlib import suppress
+
+from webapp.charts.fit.chart import fit_chart
+from webapp.charts.fit.residuals import residual_chart
+from webapp.messages import Refusal
+from webapp.query.analysis import Analysis
+from webapp.views.tabs.checks import ChecksTab
+from webapp.views.tabs.effects import Ranking
+from webapp.views.tabs.fit import Estimates
+
+
+class ReportTab:
+    def __init__(self, analysis: Analysis) -> None:
+        fit, solved = analysis.fit, analysis.solution
+        self.rows = len(fit.sample.rows)
+        self.method = fit.estimator.label
+        if fit.model.weights:
+            self.method += f", weighted by {fit.model.weights}"
+        self.solver = solved.label
+        self.figure, self.residuals = fit_chart(fit, solved), residual_chart(fit, solved)
+        self.estimates = Estimates(fit, solved)
+        self.ranking = Ranking(fit) if len(fit.formula.predictors) > 1 else None
+        self.checks = None
+        with suppress(Refusal):
+            self.checks = ChecksTab(analysis)
