@@ -25,6 +25,10 @@ class OutOfRange(RegressionError):
     """A result would overflow or underflow a float."""
 
 
+class NoConvergence(RegressionError):
+    """Rounding keeps the lasso or elastic net from reaching its minimum."""
+
+
 class NeedsScaling(RegressionError):
     """Descent cannot square the columns as they are."""
 

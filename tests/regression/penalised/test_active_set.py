@@ -14,8 +14,8 @@ from webapp.regression.quadratic import Quadratic
 def test_the_active_system_forgets_the_columns_that_have_left(rows, requests):
     A = np.random.default_rng(0).normal(size=(rows, 12))
     system = ActiveSystem(Quadratic(A, np.zeros(rows)))
-    for chosen, shift in requests:
-        columns = np.array(sorted(chosen))
+    for chosen, size in requests:
+        columns, shift = np.array(sorted(chosen)), size * np.linspace(1, 2, 12)
         B, vector = A[:, columns], columns + 1.0
-        expected = np.linalg.solve(B.T @ B + shift * np.eye(len(columns)), vector)
+        expected = np.linalg.solve(B.T @ B + np.diag(shift[columns]), vector)
         assert_allclose(system.solve(columns, shift, vector), expected, atol=1e-10)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import ElasticNet, Ridge
 
-from webapp.regression import fit, least_squares, penalised, penalty_path
+from webapp.regression import NoConvergence, fit, least_squares, penalised, penalty_path
 from webapp.regression.folds import fold_rows
 
 SHARES = {"ridge": 0, "lasso": 1, "elastic": 0.5}
@@ -69,6 +69,23 @@ def test_cross_validation_scales_inside_each_fold(plane, penalty):
         errors[rows] = y[rows] - plane.design[rows] @ scikit_learn(*others, *model)
     assert_allclose(got.cv_mean[20], np.average(errors**2, weights=w))
     assert_allclose(got.coefficients[20], scikit_learn(X, y, w, *model))
+
+
+@pytest.mark.parametrize("penalty", SHARES)
+def test_a_timestamp_without_an_intercept(penalty):
+    """So far from zero, a column is an intercept that costs next to no penalty."""
+    X, noise = np.split(np.random.default_rng(0).normal(size=(20, 3)), [2], axis=1)
+    y = 5 + X @ [2, -1] + noise[:, 0]
+    stamps = 1.8e9 + np.arange(20) % 2
+    got = penalised(fit(np.c_[stamps, X], y, intercept=False), penalty, 0.1).coefficients
+    want = scikit_learn(X, y, np.ones(20), True, penalty, 0.1)
+    assert_allclose(got * [1.8e9, 1, 1], want, rtol=1e-5)
+
+
+def test_the_lasso_refuses_two_timestamps_without_an_intercept():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 20))
+    with pytest.raises(NoConvergence):
+        penalised(fit(1.8e9 + np.c_[a, b], y, intercept=False), "lasso", 0.1)
 
 
 def test_the_lasso_finds_the_columns_that_matter(wide):

@@ -63,7 +63,7 @@ def _require_range(problem: Problem) -> None:
     weight = 0 if problem.weights is None else frexp(problem.weights.max())[1]
     y_size, y_spread = _exponents([(problem.y, 1)])
     for size, spread in (y_size, y_spread), *(_exponents(t.powers) for t in problem.X.terms):
-        column = max(size, -spread, size + weight / 2, -spread - weight / 2, abs(weight))
+        column = max(size, -spread, size + weight, -spread - weight, abs(weight))
         if column > COLUMN_EXPONENT or abs(y_spread - spread) > SLOPE_EXPONENT:
             raise OutOfRange(TOO_EXTREME)
 

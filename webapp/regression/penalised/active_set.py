@@ -7,9 +7,15 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 
 from ..arrays import Floats, Ints, norm, unit_scale
+from ..errors import NoConvergence
 from ..quadratic import Quadratic
 
-DAMPING = 1e-12  # a tiny ridge, so that dependent active columns still give a Newton step
+DAMPING = 1e-12  # of each column's squared norm, so that dependent columns have a Newton step
+SPARE_ROUNDS = 1000  # beyond one for each column
+TOO_PARALLEL = (
+    "Some columns are too nearly parallel for this penalty to converge. "
+    "Leave one out, include an intercept, or choose ridge."
+)
 
 
 class ActiveSystem:
@@ -17,18 +23,19 @@ class ActiveSystem:
 
     def __init__(self, quadratic: Quadratic) -> None:
         self.quadratic = quadratic
-        self._shift = 0.0
+        self._shift = np.empty(0)
         self._order = np.empty(0, np.intp)  # in which the columns became active
         self._upper = np.empty((0, 0))
 
-    def solve(self, columns: Ints, shift: float, vector: Floats) -> Floats:
-        """(BᵀB + shift·I)⁻¹ · vector, where B is some of A's columns, in rising order."""
+    def solve(self, columns: Ints, shift: Floats, vector: Floats) -> Floats:
+        """Solve with some rows and columns, in rising order, of AᵀA + diag(shift)."""
         A = self.quadratic.A
         if self.quadratic.wide and len(columns) > len(A):  # the Woodbury identity
-            B = A[:, columns]
-            inner = cho_factor(B @ B.T + shift * np.eye(len(A)), check_finite=False)
-            return np.asarray((vector - cho_solve(inner, B @ vector) @ B) / shift)
-        staying = np.isin(self._order, columns) & (shift == self._shift)
+            roots = np.sqrt(shift[columns])
+            B, vector = A[:, columns] / roots, vector / roots
+            inner = cho_factor(B @ B.T + np.eye(len(A)), check_finite=False)
+            return np.asarray((vector - cho_solve(inner, B @ vector) @ B) / roots)
+        staying = np.isin(self._order, columns) & np.array_equal(shift, self._shift)
         kept = len(staying) if staying.all() else int(staying.argmin())
         order = np.append(self._order[staying], np.setdiff1d(columns, self._order[staying], True))
         self._upper = self._extended(self._upper[:kept, :kept], order, shift)
@@ -38,14 +45,14 @@ class ActiveSystem:
         solution[places] = cho_solve((self._upper, False), vector[places], check_finite=False)
         return solution
 
-    def _extended(self, upper: Floats, order: Ints, shift: float) -> Floats:
+    def _extended(self, upper: Floats, order: Ints, shift: Floats) -> Floats:
         """The factor for all of `order`, from that of its first columns."""
         kept = len(upper)
         if kept == len(order):
             return upper
         products = self.quadratic.products(order[kept:], order).T
         side = solve_triangular(upper, products[:kept], trans="T", check_finite=False)
-        corner = products[kept:] - side.T @ side + shift * np.eye(len(order) - kept)
+        corner = products[kept:] - side.T @ side + np.diag(shift[order[kept:]])
         whole = np.zeros((len(order), len(order)), order="F")
         whole[:kept, :kept], whole[:kept, kept:] = upper, side
         whole[kept:, kept:] = cholesky(corner, check_finite=False)
@@ -59,25 +66,27 @@ def elastic_net_path(quadratic: Quadratic, lambdas: Floats, l1_ratio: float) -> 
     system = ActiveSystem(Quadratic(quadratic.A, quadratic.b * unit))
     path = np.zeros((len(lambdas), quadratic.A.shape[1]))
     beta, correlations = path[0].copy(), system.quadratic.moments.copy()
+    damping = DAMPING * np.maximum(1.0, np.einsum("ij,ij->j", quadratic.A, quadratic.A))
+    if np.sum(damping > 10) > 1:  # two uncentred columns so far from zero that AᵀA confuses them
+        raise NoConvergence(TOO_PARALLEL)
     for step, penalty in enumerate(lambdas.tolist()):
-        l1 = min(penalty * l1_ratio * unit, 1e300)
-        _minimise(system, l1, penalty * (1 - l1_ratio), beta, correlations)
+        l1, l2 = min(penalty * l1_ratio * unit, 1e300), penalty * (1 - l1_ratio)
+        _minimise(system, l1, l2, damping, beta, correlations)
         path[step] = beta / unit
     return path
 
 
 def _minimise(
-    system: ActiveSystem, l1: float, l2: float, beta: Floats, correlations: Floats
+    system: ActiveSystem, l1: float, l2: float, damping: Floats, beta: Floats, correlations: Floats
 ) -> None:
     """With the signs fixed the problem is a linear system, so guess them, solve, and correct.
 
     Unlike coordinate descent this ends exactly, and correlated columns do not slow it.
     Both β and the correlations, Aᵀ(b − Aβ), are updated in place.
     """
-    quadratic, size = system.quadratic, norm(system.quadratic.b)
-    tolerance, cost = 1e-13 * size, np.inf
-    damping = DAMPING * max(1.0, float(np.abs(quadratic.moments).max()) / (size or 1)) ** 2
-    while True:  # each round lowers the cost, or is the last
+    quadratic = system.quadratic
+    tolerance, cost = 1e-13 * norm(quadratic.b), np.inf
+    for _ in range(len(beta) + SPARE_ROUNDS):
         slope = correlations - l2 * beta
         signs = np.sign(beta)
         # How far the KKT conditions fail, for the zero coefficients and for the others.
@@ -91,10 +100,11 @@ def _minimise(
         signs[entering] = np.sign(slope[entering])
         _line_search(system, l2 + damping, beta, signs, slope - l1 * signs)
         correlations[:] = quadratic.correlations(beta)
+    raise NoConvergence(TOO_PARALLEL)
 
 
 def _line_search(
-    system: ActiveSystem, shift: float, beta: Floats, signs: Floats, slope: Floats
+    system: ActiveSystem, shift: Floats, beta: Floats, signs: Floats, slope: Floats
 ) -> None:
     """Newton steps to the minimum with these signs, dropping each coefficient that hits zero."""
     while len(active := np.flatnonzero(signs)):

@@ -9,7 +9,8 @@ from ..quadratic import Quadratic
 def ridge_path(quadratic: Quadratic, lambdas: Floats) -> Floats:
     """(len(lambdas), p), all from one eigendecomposition or SVD."""
     A, b = quadratic.A, quadratic.b
-    if lambdas.min() < 1e-6:  # use the SVD: so small a λ no longer hides rounding in AᵀA
+    # The eigenvalues of AᵀA are quicker than the SVD, but need a λ that hides their rounding.
+    if lambdas.min() < max(1e-6, 1e-10 * np.abs(A).max(initial=0) ** 2):
         left, values, right = thin_svd(A)
         real = values > EPSILON * max(A.shape) * values.max(initial=0)
         gains = values[real] / (values[real] ** 2 + lambdas[:, None])
