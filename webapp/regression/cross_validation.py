@@ -38,16 +38,12 @@ def cross_validate(fit: Fit, sizes: Sequence[int] | None = None, seed: int = 0) 
     require_squarable(fit.total_norm, fit.total_norm / problem.total_weight**0.5)
     counts = np.array([p] if sizes is None else sizes)
     folds = fold_rows(problem.rows, seed)
-    parts = map(problem.take, folds)
-    weights = np.array(
-        [len(rows) if problem.weights is None else problem.weights[rows].sum() for rows in folds],
-        dtype=float,
-    )
+    weights = np.array([problem.row_weights[rows].sum() for rows in folds])
     if isinstance(fit, TallFit):
         ranks = np.cumsum(np.r_[0, fit.factors.kept])[counts + problem.intercept]
         effects = fit.effects[np.r_[fit.factors.kept[:-1], True]]
         training = np.array([effects[rank:] @ effects[rank:] for rank in ranks])
-        sums = np.array([_held_out(fit, part, ranks) for part in parts])
+        sums = np.array([_held_out(fit, problem.take(rows), ranks) for rows in folds])
     else:
         whole = np.where(counts == p, 1.0, np.nan)
         training = fit.rss * whole

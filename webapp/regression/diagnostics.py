@@ -90,10 +90,9 @@ def breusch_pagan(fit: Fit) -> Check:
         explained = norm(coordinates(fit, squares[:, None])[:, 0])
         rank, share = fit.rank, (explained / norm(squares)) ** 2
     else:
+        auxiliary = replace(problem, y=squares, weights=None, intercept=True)
         try:
-            other = solve(
-                replace(problem, y=squares, weights=None, intercept=True), try_float64=True
-            )
+            other = solve(auxiliary, try_float64=True)
         except RegressionError:  # a lone constant column cannot explain a changing variance
             return Check()
         rank, share = other.rank, max(other.r2, 0.0)

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from .arrays import EPSILON, Floats, Ints, norms, or_one
-from .least_squares.basis import choose_basis
+from .least_squares.basis import choose_basis, scaled_weights
 from .least_squares.cholesky import gram_matrix
-from .least_squares.factorisation import scaled_weights
 from .matrix import Problem
 from .summary import Summary, summarise_rows
 
@@ -55,6 +54,5 @@ def pooled(parts: Sequence[Summary]) -> Summary:
     between = (offsets - offset) * np.sqrt(weights)[:, None]
     first = (parts[0].means + offset) * np.sqrt(weights.sum())
     rows = np.vstack([first, between, *(part.centred for part in parts)])
-    ones = np.zeros(len(rows))
-    ones[0] = np.sqrt(weights.sum())
+    ones = np.r_[np.sqrt(weights.sum()), np.zeros(len(rows) - 1)]
     return Summary(np.column_stack([ones, rows]), True, float(weights.sum()))

@@ -123,9 +123,8 @@ def sequential_squares(fit: Fit) -> Floats:
     """(p,): the fall in RSS as each column of X joins those before it; NaN if it is dependent."""
     if not isinstance(fit, TallFit):
         return np.full(fit.problem.X.shape[1], np.nan)
-    effects = np.where(fit.factors.kept, fit.effects, np.nan)[fit.problem.intercept : -1]
     with np.errstate(over="ignore"):
-        return effects * effects
+        return np.where(fit.factors.kept, fit.effects**2, np.nan)[fit.problem.intercept : -1]
 
 
 def standardising_factors(fit: Fit) -> Floats:
@@ -154,9 +153,7 @@ def _sandwich_meat(fit: TallFit, se: Errors) -> Floats:
     elif se != "hc0":
         # A row of leverage 1 has no residual, and so nothing to say about the variance.
         complement = 1 - leverages(fit)
-        squares = np.where(
-            complement > 0, squares / or_one(complement) ** (1 if se == "hc2" else 2), 0.0
-        )
-    weights = squares if fit.problem.weights is None else squares * fit.problem.weights
-    problem = replace(fit.problem, weights=weights)
+        divisor = or_one(complement) ** (1 if se == "hc2" else 2)
+        squares = np.where(complement > 0, squares / divisor, 0.0)
+    problem = replace(fit.problem, weights=squares * fit.problem.row_weights)
     return transformed_gram(fit.factors.basis, problem, whitening(fit))

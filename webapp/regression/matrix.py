@@ -153,6 +153,10 @@ class Problem:
         return self.X.shape[1] + self.intercept
 
     @property
+    def row_weights(self) -> Floats:
+        return np.broadcast_to(1.0, self.rows) if self.weights is None else self.weights
+
+    @property
     def total_weight(self) -> float:
         return self.rows if self.weights is None else float(self.weights.sum())
 

@@ -144,14 +144,11 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
     planned = most if options.iterations is None else min(most, options.iterations)
     steps = _steps(landscape, method, start, rate, tuning, batch, planned, options.seed)
     first = list(islice(steps, min(WORKED_UPDATES, planned)))
-    trace, theta, ending = _iterate(
-        landscape,
-        start,
-        islice(chain(first, steps), planned),
-        STOCHASTIC_TOLERANCE if batch else TOLERANCE,
-        blow_up=np.inf if method == "adam" else BLOW_UP,
-        give_up_after=planned if options.iterations is None and not batch else None,
-    )
+    steps = islice(chain(first, steps), planned)
+    goal = _goal(landscape, STOCHASTIC_TOLERANCE if batch else TOLERANCE)
+    blow_up = np.inf if method == "adam" else BLOW_UP
+    budget = planned if options.iterations is None and not batch else 0  # 0: never give up early
+    trace, theta, ending = _iterate(landscape, start, steps, goal, blow_up, budget)
     taken = int(trace.steps[-1])
     if ending is None:
         if batch and trace.excess[-1] <= _goal(landscape, NOISE_FLOOR):
@@ -230,23 +227,16 @@ def _goal(landscape: Landscape, tolerance: float) -> float:
 
 
 def _iterate(
-    landscape: Landscape,
-    theta: Floats,
-    steps: Steps,
-    tolerance: float,
-    blow_up: float,
-    give_up_after: int | None,
+    landscape: Landscape, theta: Floats, steps: Steps, goal: float, blow_up: float, budget: int
 ) -> tuple[Trace, Floats, Ending | None]:
     """Take the steps in stretches, since the costs of a whole stretch are one matrix product."""
-    trace, goal = Trace(len(theta)), _goal(landscape, tolerance)
+    trace = Trace(len(theta))
     trace.extend([theta], landscape.excess(theta[None]))
     if trace.excess[0] <= goal:
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
-    longest = max(64, 2**22 // landscape.squares.A.size)
-    while stretch := [
-        after for after, _ in islice(steps, min(trace.steps[-1] + 16, longest, 2048))
-    ]:
+    longest = min(max(64, 2**22 // landscape.squares.A.size), 2048)
+    while stretch := [after for after, _ in islice(steps, min(trace.steps[-1] + 16, longest))]:
         excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
         used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)
@@ -255,7 +245,7 @@ def _iterate(
             theta = stretch[used - 1]
         if len(ends):
             return trace, theta, "converged" if excess[ends[0]] <= goal else "diverged"
-        if give_up_after and _crawls(trace, goal, give_up_after):
+        if budget and _crawls(trace, goal, budget):
             return trace, theta, "crawling"
     return trace, theta, None
 

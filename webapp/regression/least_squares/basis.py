@@ -36,6 +36,7 @@ class Variable(NamedTuple):
 
 
 Products = dict[int, Sequence[Variable]]
+Multiples = dict[tuple[int, int], Fraction]  # the entries of T, by term
 Number = TypeVar("Number", Floats, DoubleDouble)
 
 
@@ -93,9 +94,7 @@ class Basis:
 
     def to_original(self, factor: Floats) -> Floats:
         """A factor (m, k + 1) of ZᵀZ as one of the Gram matrix of [1 X y]."""
-        if (
-            len(self.transformed) == 1 and self.transformed[0] == 0
-        ):  # only the first column was subtracted
+        if self.transformed.tolist() == [0]:  # only the first column was subtracted
             result = factor - np.outer(factor[:, 0], self.transform.high[0])
             result[:, 0] = factor[:, 0]
             return np.asarray(result / self.units)
@@ -121,7 +120,8 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
     """Any centre near the mean avoids cancellation, so a sample of the rows will usually do."""
     X, y, intercept = problem.X, problem.y, problem.intercept
     step = problem.rows // SAMPLED_ROWS | 1 if sampled else 1
-    indices = [] if isinstance(X, ArrayMatrix) else _product_terms(X)
+    candidates = () if isinstance(X, ArrayMatrix) else X.terms
+    indices = [index for index, term in enumerate(candidates) if _is_product(term)]
     hierarchy = Hierarchy(X.terms if indices else (), intercept)
     products: Products = {
         index: _variables(X.terms[index], hierarchy.centrable(index), step) for index in indices
@@ -131,9 +131,8 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
     shiftable = np.full(terms, intercept)
     shiftable[[0, *(index + intercept for index in indices if X.terms[index].levels)]] = False
     parts = [slice(0, problem.rows, step)] if sampled else row_slices(problem.rows, terms, terms)
-    shift, scale = _centre_scale(
-        (_values(X, y, rows, intercept, products) for rows in parts), shiftable
-    )
+    values = (_values(X, y, rows, intercept, products) for rows in parts)
+    shift, scale = _centre_scale(values, shiftable)
     if intercept:
         scale[0] = 1.0
 
@@ -144,7 +143,7 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
         return Basis(intercept, {}, shift, scale, scale, offsets, np.zeros(1, np.intp), first_row)
     units = _units(products, scale, intercept)
     widths = np.append(np.diff(X.starts, prepend=-1) if intercept else np.diff(X.starts), 1)
-    multiples: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    multiples: Multiples = defaultdict(Fraction)
     for slot in np.flatnonzero(shift).tolist():
         multiples[0, slot] -= Fraction(offsets[slot])
     for index, variables in products.items():
@@ -153,17 +152,19 @@ def choose_basis(problem: Problem, *, sampled: bool) -> Basis:
             other = 0 if lower == INTERCEPT else lower + intercept
             multiples[other, slot] += multiple * Fraction(units[slot]) / Fraction(units[other])
     units, offsets = np.repeat(units, widths), np.repeat(offsets, widths)
-    return Basis(
-        intercept, products, shift, scale, units, offsets, *_transform_rows(multiples, widths)
-    )
+    return Basis(intercept, products, shift, scale, units, offsets, *_transform(multiples, widths))
 
 
-def _product_terms(X: Matrix) -> list[int]:
-    return [
-        index
-        for index, term in enumerate(X.terms)
-        if term.levels or [power for _, power in term.powers] != [1]
-    ]
+def scaled_weights(problem: Problem) -> tuple[Floats | None, float]:
+    """Weights of at most 1, and the root of the factor that made them so."""
+    if problem.weights is None:
+        return None, 1.0
+    scale = float(unit_scale(np.sqrt(problem.weights.max())))
+    return problem.weights * scale * scale, scale
+
+
+def _is_product(term: Term) -> bool:
+    return bool(term.levels) or [power for _, power in term.powers] != [1]
 
 
 def _centre_scale(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Floats, Floats]:
@@ -173,19 +174,16 @@ def _centre_scale(parts: Iterator[Floats], centred: Flags | bool) -> tuple[Float
     for part in parts:
         low, high = np.minimum(low, part.min(axis=0)), np.maximum(high, part.max(axis=0))
         total, count = total + part.sum(axis=0), count + len(part)
-    centre = np.where(centred, np.minimum(np.maximum(total / count, low), high), 0.0)
+    centre = np.minimum(np.maximum(total / count, low), high) * centred
     return centre, unit_scale(np.maximum(high - centre, centre - low))
 
 
 def _variables(term: Term, centrable: Sequence[bool], step: int) -> list[Variable]:
-    surveys = (
-        _centre_scale(iter([np.asarray(values[::step], dtype=float)]), centred)
-        for (values, _), centred in zip(term.powers, centrable, strict=True)
-    )
-    return [
-        Variable(float(centre), float(scale), power)
-        for (centre, scale), (_, power) in zip(surveys, term.powers, strict=True)
-    ]
+    variables = []
+    for (values, power), centred in zip(term.powers, centrable, strict=True):
+        centre, scale = _centre_scale(iter([np.asarray(values[::step], dtype=float)]), centred)
+        variables.append(Variable(float(centre), float(scale), power))
+    return variables
 
 
 def _units(products: Products, scale: Floats, intercept: bool) -> Floats:
@@ -246,9 +244,7 @@ def _exactly_centred(values: Floats, variable: Variable) -> DoubleDouble:
     return two_sum(np.asarray(values, dtype=float), -variable.centre).scaled(variable.scale)
 
 
-def _transform_rows(
-    multiples: dict[tuple[int, int], Fraction], widths: Ints
-) -> tuple[Ints, DoubleDouble]:
+def _transform(multiples: Multiples, widths: Ints) -> tuple[Ints, DoubleDouble]:
     """The rows of T from its entries by term. An entry joins terms with the same levels."""
     starts = np.cumsum(widths) - widths
     spans = [np.arange(start, start + width) for start, width in zip(starts, widths, strict=True)]

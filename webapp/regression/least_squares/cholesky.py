@@ -9,11 +9,11 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from ..arrays import Floats
 from ..matrix import Problem
-from .basis import choose_basis
+from .basis import choose_basis, scaled_weights
 from .blocks import Block
-from .factorisation import Factorisation, is_exact, scaled_weights
+from .fits import Factorisation, TallFit, is_exact
 
-# Rounding errors grow with the largest variance vif factor. Many columns are allowed more:
+# Rounding errors grow with the largest variance inflation factor. Many columns are allowed more:
 # double-double is slow there, and a category with a rare baseline always has a large VIF.
 SAFE_VIF = 1e3
 MANY_COLUMNS, SAFE_VIF_OF_MANY = 200, 1e6
@@ -43,7 +43,7 @@ def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
 
 
 @np.errstate(all="ignore")  # overflow, missing values and dependent columns all end in None
-def cholesky(problem: Problem) -> Factorisation | None:
+def cholesky(problem: Problem) -> TallFit | None:
     basis = choose_basis(problem, sampled=True)
     weights, weight_scale = scaled_weights(problem)
     units = [weight_scale, *basis.units.tolist()]
@@ -83,7 +83,8 @@ def cholesky(problem: Problem) -> Factorisation | None:
     original = inverse.copy()
     original[basis.transformed] = basis.transform.high @ inverse
     kept = np.arange(k + 1) < k
-    return Factorisation("cholesky", basis, weight_scale, triangle, kept, inverse, original)
+    factors = Factorisation(basis, weight_scale, triangle, kept, inverse, original)
+    return TallFit.of(problem, factors, "cholesky")
 
 
 def _residual_sums(blocks: Iterable[Block], combination: Floats) -> tuple[float, Floats]:

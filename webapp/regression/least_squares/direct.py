@@ -4,7 +4,6 @@ All but `closed` work on the weighted design A, (n, k), whose first column is th
 When A is large its summary stands in for it: that has the same AᵀA, R and singular values.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -74,8 +73,9 @@ def solve_direct(fit: Fit, name: DirectSolver) -> DirectRun:
     """Run one textbook method. `normal` and `qr` leave out the columns that the fit left out."""
     if fit.underdetermined and name != "svd":
         raise UnsuitableSolver("With more terms than rows, choose auto, svd, cg or gd.")
+    solver = {"closed": _closed, "normal": _normal, "qr": _qr, "svd": _svd}[name]
     with np.errstate(all="ignore"):  # overflow is one of the weaknesses on show
-        estimates, working = _SOLVERS[name](fit)
+        estimates, working = solver(fit)
     if np.isfinite(estimates[~np.isnan(fit.coefficients)]).all():
         return DirectRun(name, estimates, working)
     reason = "Rounding or overflow left it dividing by zero or infinity, so it has no answer."
@@ -178,11 +178,3 @@ def _system(fit: Fit) -> tuple[Floats, Floats]:
     if problem.rows * problem.parameters**2 > ROW_WORK:
         return fit.summary.design, fit.summary.response
     return problem.weighted(_design(problem)), problem.weighted(problem.y)
-
-
-_SOLVERS: dict[DirectSolver, Callable[[Fit], tuple[Floats, Working]]] = {
-    "closed": _closed,
-    "normal": _normal,
-    "qr": _qr,
-    "svd": _svd,
-}

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats, unit_scale
 from ..matrix import Problem
-from .basis import choose_basis
+from .basis import choose_basis, scaled_weights
 from .double_double import DoubleDouble
-from .factorisation import Factorisation, is_exact, rounding_errors, scaled_weights
+from .fits import Factorisation, TallFit, is_exact, rounding_errors
 
 # A column is dependent if moving the columns by this share of their lengths could make it so.
 # The share is at its least unless a large offset has left a column with few digits of its own.
@@ -18,7 +18,7 @@ DEPENDENCE = (1e-11, 1e-7)
 FEW_PIVOTS = 16  # up to this many, elimination row by row beats matrix products
 
 
-def extended_cholesky(problem: Problem) -> Factorisation:
+def extended_cholesky(problem: Problem) -> TallFit:
     basis = choose_basis(problem, sampled=False)
     weights, weight_scale = scaled_weights(problem)
     size = problem.parameters + 1
@@ -30,49 +30,48 @@ def extended_cholesky(problem: Problem) -> Factorisation:
     least, most = (share * lengths for share in DEPENDENCE)
     tolerance = np.clip(8 * rounding_errors(basis, lengths), least, most)
     balance = unit_scale(lengths)
-    augmented = DoubleDouble.of(np.eye(size, 2 * size, size))
-    augmented[:, :size] = gram.scaled(balance).scaled(balance[:, None])
+    tableau = DoubleDouble.of(np.eye(size, 2 * size, size))
+    tableau[:, :size] = gram.scaled(balance).scaled(balance[:, None])
     del gram
     kept = np.zeros(size, dtype=bool)
-    _eliminate(augmented, tolerance * balance, kept, 0, size)
+    _eliminate(tableau, tolerance * balance, kept, 0, size)
 
-    triangle = np.triu(augmented.high[:, :size]) * kept[:, None] / balance
-    inverse = augmented[:, size:].T.scaled(balance[:, None]).scaled(np.where(kept, 1, 1 / balance))
-    rss = augmented.high[-1, size - 1] / balance[-1] ** 2
+    triangle = np.triu(tableau.high[:, :size]) * kept[:, None] / balance
+    inverse = tableau[:, size:].T.scaled(balance[:, None]).scaled(np.where(kept, 1, 1 / balance))
+    rss = tableau.high[-1, size - 1] / balance[-1] ** 2
     if rss > 0 and not is_exact(rss, inverse.high[:, -1], basis, lengths):
         triangle[-1, -1] = np.sqrt(rss)
-    del augmented
+    del tableau
     working = inverse.high.copy()
     inverse[basis.transformed] = basis.transform @ inverse
     _substitute_dependent(inverse, kept)
-    return Factorisation(
-        "extended_cholesky", basis, weight_scale, triangle, kept, working, inverse.high
-    )
+    factors = Factorisation(basis, weight_scale, triangle, kept, working, inverse.high)
+    return TallFit.of(problem, factors, "extended_cholesky")
 
 
 def _eliminate(
-    augmented: DoubleDouble, tolerance: Floats, kept: Flags, start: int, stop: int
+    tableau: DoubleDouble, tolerance: Floats, kept: Flags, start: int, stop: int
 ) -> None:
-    """Row operations that transform [ZᵀZ | I] into [R | R⁻ᵀ], passing over dependent columns.
+    """Row operations that turn [ZᵀZ | I] into [R | R⁻ᵀ], passing over dependent columns.
 
     Recursive blocking leaves nearly all of the work to matrix products.
     """
     size = len(kept)
     if stop - start <= FEW_PIVOTS:
         for row in range(start, min(stop, size - 1)):
-            pivot, moved = augmented[row, row], augmented.high[row, size:] * tolerance
+            pivot, moved = tableau[row, row], tableau.high[row, size:] * tolerance
             kept[row] = pivot.high > moved @ moved
             if kept[row]:
                 columns = slice(row, size + row + 1)
-                augmented[row, columns] = done = augmented[row, columns] * pivot.inverse_root()
-                augmented[row + 1 : stop, columns] -= done[1 : stop - row, None] * done
+                tableau[row, columns] = done = tableau[row, columns] * pivot.inverse_root()
+                tableau[row + 1 : stop, columns] -= done[1 : stop - row, None] * done
         return
     middle = (start + stop) // 2
-    _eliminate(augmented, tolerance, kept, start, middle)
+    _eliminate(tableau, tolerance, kept, start, middle)
     if len(pivots := start + np.flatnonzero(kept[start:middle])):
-        done = augmented[pivots, middle : size + middle]
-        augmented[middle:stop, middle : size + middle] -= done[:, : stop - middle].T @ done
-    _eliminate(augmented, tolerance, kept, middle, stop)
+        done = tableau[pivots, middle : size + middle]
+        tableau[middle:stop, middle : size + middle] -= done[:, : stop - middle].T @ done
+    _eliminate(tableau, tolerance, kept, middle, stop)
 
 
 def _substitute_dependent(inverse: DoubleDouble, kept: Flags) -> None:

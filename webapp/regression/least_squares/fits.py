@@ -1,17 +1,20 @@
-"""The least-squares optimum."""
+"""The least-squares optimum, its Cholesky factor, and when it counts as exact."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from propcache import cached_property
 
-from ..arrays import EPSILON, Floats, norm, norms, or_one, ratio, spectral_norm
+from ..arrays import EPSILON, Flags, Floats, norm, norms, or_one, ratio, spectral_norm
 from ..matrix import Matrix, Problem
 from ..model import LinearModel
 from ..summary import Summary
-from .factorisation import Algorithm, Factorisation
+from .basis import Basis
+
+Algorithm = Literal["cholesky", "extended_cholesky", "minimum_norm"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +45,36 @@ class Fit(LinearModel, ABC):
     def summary(self) -> Summary: ...
 
     @property
-    @abstractmethod
     def std_errors(self) -> Floats:
         """(k,): the classic standard errors."""
+        return np.full(len(self.coefficients), np.nan)
 
     @property
-    @abstractmethod
     def dependencies(self) -> Mapping[int, tuple[int, ...]]:
         """For each dependent coefficient, the earlier ones whose columns add up to its own."""
+        return {}
 
     @property
     @abstractmethod
     def condition(self) -> float:
         """The condition number of the independent columns, each scaled to length 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Factorisation:
+    """ZᵀWZ = RᵀR, for the working columns Z with the response last. Arrays are (k + 1, k + 1).
+
+    R is also that of √W·Z = QR. The `kept` columns of `inverse` are R⁻¹, so √W·Z times them is Q.
+    Each other column j holds 1 at j and, above it, minus j's coefficients on the earlier columns.
+    Z times it is zero for a dependent column, and the residuals for the response.
+    """
+
+    basis: Basis
+    weight_scale: float  # the weights were multiplied by the square of this
+    triangle: Floats  # R, with a row of zeros for each dependent column
+    kept: Flags  # (k + 1,): the independent columns; never the response
+    inverse: Floats
+    original_inverse: Floats  # T · inverse: the same for the columns [1 X y] · diag(basis.units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +84,7 @@ class TallFit(Fit):
     factors: Factorisation
 
     @staticmethod
-    def of(problem: Problem, factors: Factorisation) -> "TallFit":
+    def of(problem: Problem, factors: Factorisation, algorithm: Algorithm) -> "TallFit":
         kept, units = factors.kept[:-1], factors.basis.units
         scaled = 0.0 - factors.original_inverse[:-1, -1]
         if factors.triangle[-1, -1] == 0:
@@ -72,9 +92,7 @@ class TallFit(Fit):
             sizes = norms(factors.basis.to_original(factors.triangle) * units)
             scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * norm(factors.triangle[:, -1])] = 0
         coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
-        return TallFit(
-            problem, coefficients, int(np.count_nonzero(kept)), factors.algorithm, factors
-        )
+        return TallFit(problem, coefficients, int(np.count_nonzero(kept)), algorithm, factors)
 
     def predict(self, X: Matrix) -> Floats:
         basis = self.factors.basis
@@ -140,3 +158,15 @@ class TallFit(Fit):
         lengths = or_one(norms(columns))
         inverse = self.inverse_factor * lengths[:, None]
         return spectral_norm(columns / lengths) * spectral_norm(inverse)
+
+
+def rounding_errors(basis: Basis, lengths: Floats) -> Floats:
+    """How far rounding the data to floats may have moved working columns of these lengths."""
+    return EPSILON * (lengths + np.abs(basis.offsets) * float(lengths[0]))
+
+
+def is_exact(rss: float, combination: Floats, basis: Basis, lengths: Floats) -> bool:
+    """Whether the residuals are nothing but the rounding of the data."""
+    if rss > (1e-12 * lengths[-1]) ** 2:
+        return False
+    return bool(rss <= 16 * np.sum((combination * rounding_errors(basis, lengths)) ** 2))

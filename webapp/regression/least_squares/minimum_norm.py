@@ -1,6 +1,5 @@
 """The minimum-norm solution, for more coefficients than rows. The intercept is not counted."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,14 +25,6 @@ class WideFit(Fit):
         return self.rows
 
     @property
-    def std_errors(self) -> Floats:
-        return np.full(len(self.coefficients), np.nan)
-
-    @property
-    def dependencies(self) -> Mapping[int, tuple[int, ...]]:
-        return {}
-
-    @property
     def condition(self) -> float:
         return float(self.singular_values[0] / self.singular_values[-1])
 
@@ -50,9 +41,8 @@ def minimum_norm(problem: Problem) -> WideFit:
     # The rank comes from the SVD of standardised columns, so that units play no part in it.
     triangle = qr((X / or_one(lengths)).T, mode="raw", overwrite_a=True)[1]
     left, singular_values, _ = svd(triangle.T, full_matrices=False)
-    rank = min(
-        np.sum(singular_values > NEGLIGIBLE * singular_values[0]), len(y) - problem.intercept
-    )
+    significant = int(np.sum(singular_values > NEGLIGIBLE * singular_values[0]))
+    rank = min(significant, len(y) - problem.intercept)
     left = left[:, :rank]
     targets = y @ left
 
@@ -65,12 +55,6 @@ def minimum_norm(problem: Problem) -> WideFit:
     unexplained = y - left @ targets
     if rank + problem.intercept == len(y) or norm(unexplained) <= NEGLIGIBLE * norm(y):
         unexplained = np.zeros(len(y))
-    return WideFit(
-        problem,
-        summary.with_intercept(slopes),
-        int(rank) + problem.intercept,
-        "minimum_norm",
-        summary,
-        singular_values[:rank],
-        unexplained,
-    )
+    coefficients, kept = summary.with_intercept(slopes), singular_values[:rank]
+    rank += problem.intercept
+    return WideFit(problem, coefficients, rank, "minimum_norm", summary, kept, unexplained)

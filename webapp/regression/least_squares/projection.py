@@ -34,8 +34,7 @@ def unit_variances(fit: TallFit, X: Matrix) -> Floats:
 
 
 def leverages(fit: TallFit) -> Floats:
-    weights = fit.problem.weights
-    values = unit_variances(fit, fit.problem.X) * (1.0 if weights is None else weights)
+    values = unit_variances(fit, fit.problem.X) * fit.problem.row_weights
     return np.where(values > 1 - 1e-10, 1.0, values)
 
 

@@ -11,7 +11,7 @@ from ..errors import TOO_EXTREME, BadData, NoVariation, OutOfRange
 from ..matrix import Matrix, Problem
 from .cholesky import cholesky
 from .extended_cholesky import extended_cholesky
-from .fits import Fit, TallFit
+from .fits import Fit
 from .minimum_norm import minimum_norm
 
 # Up to this size double-double takes too little time to notice, so the app always uses it.
@@ -42,17 +42,17 @@ def fit(
     return solve(Problem(Matrix.of(X), y, weights, intercept), try_float64=True)
 
 
-@np.errstate(over="ignore", invalid="ignore")  # refused below
 def solve(problem: Problem, *, try_float64: bool) -> Fit:
     if not problem.rows or not problem.parameters:
         raise BadData("There is nothing to fit: a model needs at least one row and one term.")
     wide = problem.parameters > problem.rows
     # `cholesky` declines all that the checks refuse, so they need not delay it.
-    if try_float64 and not wide and (factors := cholesky(problem)):
-        return TallFit.of(problem, factors)
+    if try_float64 and not wide and (quick := cholesky(problem)):
+        return quick
     _require_range(problem)
     _require_variation(problem)
-    found = minimum_norm(problem) if wide else TallFit.of(problem, extended_cholesky(problem))
+    with np.errstate(over="ignore", invalid="ignore"):  # refused below
+        found = minimum_norm(problem) if wide else extended_cholesky(problem)
     if np.isfinite(found.coefficients).sum() < (problem.parameters if wide else found.rank):
         raise OutOfRange(TOO_EXTREME)
     return found
@@ -72,7 +72,7 @@ def _exponents(powers: Iterable[tuple[Floats, int]]) -> tuple[int, int]:
     """About log₂ of a product's largest value, and of its range (if constant, of its value)."""
     size = spread = 0
     for values, power in powers:
-        low, high = float(values.min()), float(values.max())
+        low, high = values.item(values.argmin()), values.item(values.argmax())
         if not isfinite(largest := max(-low, high)):
             raise BadData("The data hold a missing or infinite value. Leave out the rows that do.")
         size += power * frexp(largest)[1]
@@ -82,11 +82,10 @@ def _exponents(powers: Iterable[tuple[Floats, int]]) -> tuple[int, int]:
 
 def _require_variation(problem: Problem) -> None:
     X = problem.X
-    columns = map(X.column, range(X.shape[1]))
-    if X.shape[1] and all((column == column[0]).all() for column in columns):
-        through_origin = problem.parameters == 1 and X.column(0)[0] != 0
-        if not through_origin:
-            raise NoVariation(
-                "The predictors do not vary: their values are all the same in every row, so "
-                "there is no slope to find. Choose another column, or add rows that differ."
-            )
+    constant = all((column == column[0]).all() for column in map(X.column, range(X.shape[1])))
+    # A lone non-zero constant through the origin acts as the intercept.
+    if X.shape[1] and constant and (problem.parameters > 1 or X.column(0)[0] == 0):
+        raise NoVariation(
+            "The predictors do not vary: their values are all the same in every row, so "
+            "there is no slope to find. Choose another column, or add rows that differ."
+        )

@@ -55,9 +55,8 @@ class Standardised:
 
     @staticmethod
     def of(fit: Fit) -> "Standardised":
-        problem = fit.problem
-        summary = fit.summary if problem.intercept else summarise(problem)
-        return Standardised(summary, problem.intercept)
+        intercept = fit.problem.intercept
+        return Standardised(fit.summary if intercept else summarise(fit.problem), intercept)
 
     @cached_property
     def scales(self) -> Floats:
@@ -81,7 +80,7 @@ class Standardised:
             scaled = ridge_path(self.quadratic, lambdas)
         else:
             scaled = elastic_net_path(self.quadratic, lambdas, L1_RATIO[penalty])
-        slopes = scaled * (self.scales > 0) / or_one(self.scales) + 0.0
+        slopes = np.where(self.scales > 0, scaled / or_one(self.scales), 0.0) + 0.0  # never −0
         return np.array([*map(self.summary.with_intercept, slopes)]) if self.intercept else slopes
 
 

@@ -35,7 +35,6 @@ class HuberFit(LinearModel):
 def huber(fit: Fit) -> HuberFit:
     """Start from the least-squares fit. Residuals are judged times the roots of their weights."""
     problem, row_weights = fit.problem, np.ones(fit.problem.rows)
-    own_weights = 1.0 if problem.weights is None else problem.weights
     residuals = problem.weighted(fit.residuals)
     # If most rows lie on one line the scale shrinks for ever, so it is given a floor.
     floor = 1e-10 * float(np.median(np.abs(problem.weighted(problem.y - np.median(problem.y)))))
@@ -48,7 +47,7 @@ def huber(fit: Fit) -> HuberFit:
         if (converged := converged or scale <= floor) or rounds == most:
             return HuberFit(problem, fit.coefficients, row_weights, scale, rounds, converged, fit)
         row_weights = THRESHOLD * scale / np.maximum(sizes, THRESHOLD * scale)
-        fit = solve(replace(problem, weights=own_weights * row_weights), try_float64=True)
+        fit = solve(replace(problem, weights=problem.row_weights * row_weights), try_float64=True)
         before, residuals = residuals, problem.weighted(fit.residuals)
         change = (residuals - before) * row_weights
         moved = float(np.abs(change).max())
