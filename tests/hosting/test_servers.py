@@ -4,7 +4,7 @@ import socket
 import sqlite3
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPResponse
 from pathlib import Path
 
@@ -89,6 +89,19 @@ def test_a_client_that_sends_all_of_an_oversized_upload_still_hears_why():
         connection = visitor.connection.sock
         assert visitor.get("/health").status == 200
         assert visitor.connection.sock is connection
+
+
+def test_stalled_uploads_do_not_hold_up_other_requests():
+    with running_server("--threads", "2") as server, ExitStack() as stack:
+        uploads = [stack.enter_context(begin_post(server, len(POINTS))) for _ in range(6)]
+        for connection in uploads:
+            connection.sendall(POINTS[:4])
+        visitor = Visitor(server.url)
+        visitor.connection.timeout = 20
+        assert visitor.upload(POINTS, "/api/fit").status == 200
+        for connection in uploads:
+            connection.sendall(POINTS[4:])
+        assert [answer(connection)[0] for connection in uploads] == [200] * 6
 
 
 @either_server

@@ -1,10 +1,16 @@
-"""One process, under waitress, on any operating system."""
+"""One process, under waitress, on any operating system.
+
+waitress reads each request whole before it gives it a thread, so slow uploads cannot hold up a
+class, as they do under uvicorn or cheroot. It has no setting for a plain refusal of a large upload
+or for a graceful shutdown. Those use its internals, so pyproject.toml caps its version.
+"""
 
 import signal
 import socket
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -20,8 +26,6 @@ from webapp.settings import MB, Settings
 from webapp.store.database import DISK_FULL
 
 MOST_FILES = 10_240  # macOS allows no more
-# A body within its share of the first waits in memory, which is quicker than a temporary file.
-BODIES_IN_MEMORY, LARGEST_BODY_IN_MEMORY = 128 * MB, 16 * MB
 
 
 class InsufficientStorage(Error):
@@ -73,6 +77,10 @@ class Channel(HTTPChannel):
         self.latest.unread = unread
         return self.latest
 
+    @property
+    def busy(self) -> bool:
+        return bool(self.request or self.requests or self.total_outbufs_len)
+
     def writable(self) -> bool:
         """Leave the sending to a request's own thread, unless that is waiting for room.
 
@@ -80,10 +88,6 @@ class Channel(HTTPChannel):
         """
         sending = self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark
         return not sending and bool(super().writable())
-
-    @property
-    def busy(self) -> bool:
-        return bool(self.request or self.requests or self.total_outbufs_len)
 
 
 def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]) -> None:
@@ -101,11 +105,7 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
         ident="",
     )
     server.channel_class = Channel
-
-    def turn() -> None:
-        share = BODIES_IN_MEMORY // (1 + len(server.active_channels))
-        server.adj.inbuf_overflow = min(share, LARGEST_BODY_IN_MEMORY)
-        wasyncore.loop(timeout=0.2, use_poll=True, map=connections, count=1)
+    turn = partial(wasyncore.loop, timeout=0.2, use_poll=True, map=connections, count=1)
 
     stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM):

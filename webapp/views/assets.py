@@ -1,6 +1,7 @@
 """Static files: compressed once, and cached for good under a fingerprint of them all.
 
 The fingerprint is a folder in the URL, so relative imports and font URLs carry it too.
+Flask's own static route would compress a file at every request, at the pages' low level.
 """
 
 import gzip

@@ -1,4 +1,4 @@
-"""Multipart forms, parsed by a library that is several times as quick on files as Flask's own."""
+"""Multipart forms, parsed by `multipart`, which is up to twice as quick on files as Werkzeug."""
 
 from io import BytesIO
 from typing import IO, Any
