@@ -82,10 +82,15 @@ def test_a_timestamp_without_an_intercept(penalty):
     assert_allclose(got * [1.8e9, 1, 1], want, rtol=1e-5)
 
 
-def test_the_lasso_refuses_two_timestamps_without_an_intercept():
+def test_two_timestamps_without_an_intercept_suit_ridge_but_not_the_lasso():
     a, b, y = np.random.default_rng(0).normal(size=(3, 20))
+    X = 1.8e9 + np.c_[a, b]
+    best = fit(X, y, intercept=False)
     with pytest.raises(NoConvergence):
-        penalised(fit(1.8e9 + np.c_[a, b], y, intercept=False), "lasso", 0.1)
+        penalised(best, "lasso", 0.1)
+    augmented = np.vstack([X, np.diag(X.std(axis=0)) * (20 * 0.1) ** 0.5])
+    want = np.linalg.lstsq(augmented, np.r_[y, 0, 0])[0]
+    assert_allclose(penalised(best, "ridge", 0.1).coefficients, want, rtol=1e-4)
 
 
 def test_the_lasso_finds_the_columns_that_matter(wide):
