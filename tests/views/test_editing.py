@@ -70,7 +70,7 @@ def form_of(client, location, page=1):
 def stored_columns(app, location):
     with app.test_request_context():
         token = location.partition("?")[0].rpartition("/")[2]
-        table = source_of(find_dataset(token), Address()).table
+        table = source_of(find_dataset(token), Address()).value
     rows = list(range(table.rows))
     return {name: (c.cells(rows), c.values.tobytes()) for name, c in table.columns.items()}
 

@@ -158,10 +158,7 @@ def _cooks_curves(fit: Fit, leverage: Vector) -> list[Trace]:
 
 
 def _inflation(fit: Fit) -> Figure:
-    vif, names = (
-        diagnostics(fit).vif,
-        fit.design.encoding.names[fit.formula.intercept :],
-    )
+    vif, names = (diagnostics(fit).vif, fit.design.encoding.names[fit.formula.intercept :])
     known = np.flatnonzero(np.isfinite(vif))
     order = known[np.argsort(-vif[known], kind="stable")][:MOST_BARS]
     places = list(range(len(order)))

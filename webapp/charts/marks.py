@@ -4,15 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from webapp.charts.figure import (
-    Axis,
-    Trace,
-    area,
-    compact,
-    dots,
-    literal,
-    named,
-)
+from webapp.charts.figure import Axis, Trace, area, compact, dots, literal, named
 from webapp.explain.point import Point
 from webapp.formula.transforms import Vector
 from webapp.models.encoding import Category

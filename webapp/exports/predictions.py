@@ -32,7 +32,7 @@ def predictions_csv(fit: Fit, new: Table) -> bytes:
     if len(given) != len(predictors) or any(name not in new.columns for name in given):
         raise Refusal(
             f"The new rows need a header with {listed(predictors, 10)}, or just those columns in "
-            f"that order. They have {listed(new.columns, 10) if new.has_header else len(given)}.",
+            f"that order. They have {listed(new.columns, 10) if new.has_header else len(given)}."
         )
     inputs = {
         name: _aligned(new.columns[other], fit.table.columns[name])
@@ -41,9 +41,7 @@ def predictions_csv(fit: Fit, new: Table) -> bytes:
     usable = fit.design.encoding.accepts(inputs)
     width = fit.design.problem.parameters
     require_work(
-        new.rows * width * (len(fit.formula.terms) + 100),
-        "Predicting this many rows",
-        fit.limits,
+        new.rows * width * (len(fit.formula.terms) + 100), "Predicting this many rows", fit.limits
     )
     results = np.full((len(FIELDS), new.rows), np.nan)
     if usable.any():

@@ -30,10 +30,7 @@ def rows_csv(fit: Fit) -> bytes:
             dates.append((name, column.as_text(rows)))
         else:
             columns.append((name, pl.Series(values)))
-    results = {
-        f"fitted {fit.formula.response.label}": model.fitted,
-        "residual": model.residuals,
-    }
+    results = {f"fitted {fit.formula.response.label}": model.fitted, "residual": model.residuals}
     if fit.estimator.inference:
         found = influence(fit)
         results |= {

@@ -19,7 +19,7 @@ class Solver(NamedTuple):
 SOLVERS = {
     "auto": Solver(
         "Automatic",
-        "The fast way where that is safe, the careful way where it is not.",
+        "Cholesky where that keeps every digit, and extended precision elsewhere.",
         "O(np² + p³)",
     ),
     "closed": Solver(

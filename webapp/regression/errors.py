@@ -9,7 +9,7 @@ TOO_EXTREME = (
 
 
 class RegressionError(Refusal):
-    pass
+    """The base of the errors below."""
 
 
 class BadData(RegressionError):

@@ -79,11 +79,7 @@ def _as_seen() -> Address:
 
 
 def _save(
-    dataset: Dataset,
-    fit: Fit,
-    address: Address,
-    words: dict[str, str],
-    further: list[str],
+    dataset: Dataset, fit: Fit, address: Address, words: dict[str, str], further: list[str]
 ) -> tuple[Link, Snapshot]:
     throttle_upload()
     said = read_part(View, Address(words.items()))

@@ -8,15 +8,7 @@ import numpy as np
 from propcache import cached_property
 
 from webapp.charts.axes import Along
-from webapp.charts.figure import (
-    Axis,
-    Figure,
-    Trace,
-    figure,
-    line,
-    named,
-    padded,
-)
+from webapp.charts.figure import Axis, Figure, Trace, figure, line, named, padded
 from webapp.charts.fit.curves import data_points
 from webapp.charts.marks import squares
 from webapp.formula.formula import Factor

@@ -8,15 +8,7 @@ import numpy as np
 from webapp.charts.classroom.lines import CLASS, Canvas
 from webapp.charts.descent.contours import contours, optimum_marker
 from webapp.charts.descent.frames import Frames, pack_frames
-from webapp.charts.figure import (
-    Axis,
-    Figure,
-    Trace,
-    dots,
-    figure,
-    line,
-    named,
-)
+from webapp.charts.figure import Axis, Figure, Trace, dots, figure, line, named
 from webapp.formatting import number
 from webapp.formula.transforms import Vector
 from webapp.messages import counted

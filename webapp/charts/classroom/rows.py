@@ -6,15 +6,7 @@ import numpy as np
 
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.classroom.lines import CLASS
-from webapp.charts.figure import (
-    Axis,
-    Figure,
-    compact,
-    figure,
-    line,
-    named,
-    padded,
-)
+from webapp.charts.figure import Axis, Figure, compact, figure, line, named, padded
 from webapp.charts.fit.curves import CURVE_POINTS
 from webapp.charts.marks import band
 from webapp.charts.scatter import points

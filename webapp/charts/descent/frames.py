@@ -23,12 +23,7 @@ class Frames:
 
 
 def pack_frames(
-    fit: Fit,
-    run: Descent,
-    frames: np.ndarray,
-    base: np.ndarray,
-    offsets: np.ndarray,
-    **more: Any,
+    fit: Fit, run: Descent, frames: np.ndarray, base: np.ndarray, offsets: np.ndarray, **more: Any
 ) -> Frames:
     """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) what a frame adds."""
     sizes = np.abs(offsets).max(axis=1, keepdims=True)

@@ -44,11 +44,7 @@ def frames_in_view(run: Descent, frames: np.ndarray) -> int:
 
 
 def path_chart(
-    fit: Fit,
-    solved: Solution,
-    others: Sequence[Solution],
-    pair: list[int],
-    frames: np.ndarray,
+    fit: Fit, solved: Solution, others: Sequence[Solution], pair: list[int], frames: np.ndarray
 ) -> Path:
     run, names, flat = solved.walk, fit.design.encoding.names, len(pair) == 1
     view = run.contours(pair[0], pair[-1])

@@ -5,14 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from webapp.charts.axes import Along, response_axis
-from webapp.charts.figure import (
-    SERIES,
-    Axis,
-    Trace,
-    compact,
-    line,
-    named,
-)
+from webapp.charts.figure import SERIES, Axis, Trace, compact, line, named
 from webapp.charts.fit.overlays import hollow, left_out_rows, overlays, own_name
 from webapp.charts.marks import Drawing, band, prediction_mark
 from webapp.charts.scatter import MOST_POINTS, Scatter, points, scatter

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from webapp.charts.axes import response_axis
-from webapp.charts.figure import (
-    Axis,
-    Trace,
-    named,
-)
+from webapp.charts.figure import Axis, Trace, named
 from webapp.charts.scatter import points
 from webapp.formula.transforms import Vector, transformed
 from webapp.models.fit import Fit
@@ -25,12 +21,7 @@ def overlays(fit: Fit, solved: Solution) -> Iterator[tuple[Fit, LinearModel, str
     if short := short_model(fit, solved):
         yield fit, short, "--run", short_name(solved)
     if fit.reweighted:
-        yield (
-            fit,
-            fit.least_squares,
-            "--series-2",
-            named("least squares") | {"meta": "rival"},
-        )
+        yield (fit, fit.least_squares, "--series-2", named("least squares") | {"meta": "rival"})
     if before := fit.before_edits:
         yield before, before.optimum, "--muted", named("before your changes") | {"meta": "before"}
 

@@ -1,13 +1,7 @@
 """The residuals, against the only predictor or else against the predictions."""
 
 from webapp.charts.axes import RESIDUAL, only_predictor, predicted_axis
-from webapp.charts.figure import (
-    Axis,
-    Figure,
-    figure,
-    named,
-    rule,
-)
+from webapp.charts.figure import Axis, Figure, figure, named, rule
 from webapp.charts.fit.overlays import MOST_OVERLAID, noted, short_model, short_name
 from webapp.charts.scatter import Scatter, points, sample, scatter
 from webapp.formatting import number
