@@ -69,7 +69,7 @@ def test_the_overfitting_example_shows_the_u(page):
     assert held_out[0] > 1.3 * min(held_out)
     assert held_out[-1] > 1.3 * min(held_out)
     user.click(page, re.compile("Use degree"))
-    expect(page.get_by_label("Degree", exact=True)).to_have_value(str(np.argmin(held_out) + 1))
+    expect(page.get_by_label("Degree", exact=True)).to_have_value("3")  # one period of a sine
 
 
 def test_charts_equation_and_report_export(page):

@@ -1,5 +1,7 @@
 """The plot that goes with each check."""
 
+from itertools import islice
+
 import numpy as np
 from scipy.special import ndtri
 
@@ -19,7 +21,7 @@ from webapp.charts.scatter import points, scatter
 from webapp.explain.verdicts import HIGH_VIF
 from webapp.formatting import listed, number
 from webapp.formula.transforms import Vector
-from webapp.models.diagnostics import diagnostics, influence
+from webapp.models.diagnostics import inflation, influence
 from webapp.models.fit import Fit, memoised
 
 STANDARDISED = Axis("standardised residual")
@@ -103,7 +105,7 @@ def check_charts(fit: Fit) -> dict[str, Figure]:
             shapes=zero,
             yaxis=STANDARDISED.layout(range=[-reach, reach]),
         )
-    if np.isfinite(diagnostics(fit).vif).any():
+    if inflation(fit):
         charts["collinearity"] = _inflation(fit)
     return charts
 
@@ -158,26 +160,24 @@ def _cooks_curves(fit: Fit, leverage: Vector) -> list[Trace]:
 
 
 def _inflation(fit: Fit) -> Figure:
-    vif, names = (diagnostics(fit).vif, fit.design.encoding.names[fit.formula.intercept :])
-    known = np.flatnonzero(np.isfinite(vif))
-    order = known[np.argsort(-vif[known], kind="stable")][:MOST_BARS]
-    places = list(range(len(order)))
+    every = inflation(fit)
+    vif = dict(islice(every.items(), MOST_BARS))
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": vif[order].tolist(),
-        "y": places,
-        "width": min(0.6, 0.12 * len(order)),
+        "x": list(vif.values()),
+        "y": list(range(len(vif))),
+        "width": min(0.6, 0.12 * len(vif)),
         "hoverinfo": "x",
         "marker": {"color": "--accent"},
     }
     return figure(
         "vif",
         "Variance inflation",
-        listed([f"{names[index]} {number(vif[index], 3)}" for index in order], MOST_BARS),
+        listed([f"{name} {number(value, 3)}" for name, value in vif.items()], MOST_BARS),
         [bars],
-        f"The largest {len(order)} of {len(known):,}." if len(order) < len(known) else "",
-        xaxis=Axis("VIF").layout(range=[0, 1.1 * max(HIGH_VIF + 1, float(vif[order[0]]))]),
-        yaxis=ranked_axis([names[index] for index in order], 20) | {"showgrid": False},
+        f"The largest {len(vif)} of {len(every):,}." if len(vif) < len(every) else "",
+        xaxis=Axis("VIF").layout(range=[0, 1.1 * max(HIGH_VIF + 1, *vif.values())]),
+        yaxis=ranked_axis(list(vif), 20) | {"showgrid": False},
         shapes=[rule("x", HIGH_VIF, color="--run")],
     )

@@ -9,6 +9,7 @@ from webapp.formatting import number
 from webapp.messages import Remedy
 from webapp.models.validation import Degrees, errors_by_degree, held_out_error
 from webapp.query.analysis import Analysis
+from webapp.regression import OutOfRange
 
 SHARE_UNASKED = 10  # past a tenth of the work limit, a prediction should not wait for it
 NOTABLE_GAP = 1.25
@@ -36,10 +37,13 @@ def overfitting(analysis: Analysis) -> Overfitting:
     if not (analysis.spec.view.validate or fit.affords(job, SHARE_UNASKED)):
         verdict = "Cross-validating a model this large takes several seconds."
         return Overfitting(verdict, [Remedy("Run it", {"validate": "1"})])
-    training, (held_out, folds) = math.sqrt(fit.mean_square), held_out_error(fit, seed)
-    degrees = errors_by_degree(fit, seed) if fit.estimator.inference else None
+    try:
+        training, (held_out, folds) = math.sqrt(fit.mean_square), held_out_error(fit, seed)
+        degrees = errors_by_degree(fit, seed) if fit.estimator.inference else None
+    except OutOfRange as error:
+        return Overfitting(error.message)
     remedies = []
-    if degrees and degrees.best != fit.formula.degree and degrees.held_out.min() < 0.98 * held_out:
+    if degrees and degrees.best != fit.formula.degree:
         formula = fit.formula.of_degree(degrees.best, fit.table)
         remedies.append(refitted(analysis, f"Use degree {degrees.best}", formula))
     verdict = "The two are close, so the model does not overfit."
@@ -53,6 +57,9 @@ def overfitting(analysis: Analysis) -> Overfitting:
         verdict = f"The error on new rows is {worse}, {cause}."
         if not fit.estimator.penalty and problem.parameters > 3:
             remedies.append(RIDGE)
-    verdict += f" Each of {folds} parts of the rows was predicted by a fit to the others."
+    tuned = (
+        ", which also chose λ" if fit.estimator.path_job and fit.estimator.strength is None else ""
+    )
+    verdict += f" Each of {folds} parts of the rows was predicted by a fit to the others{tuned}."
     scores = None if math.isnan(held_out) else (training, held_out)
     return Overfitting(verdict, remedies, scores, degrees)

@@ -21,7 +21,7 @@ from webapp.explain.remedies import (
 from webapp.formatting import listed, number, p_value, percent
 from webapp.formula.formula import Factor, in_order
 from webapp.messages import Remedy, RequestError
-from webapp.models.diagnostics import diagnostics, influence, time_order
+from webapp.models.diagnostics import diagnostics, inflation, influence, time_order
 from webapp.models.estimators import LeastSquares
 from webapp.query.analysis import Analysis
 from webapp.query.edits import leave_out
@@ -94,7 +94,7 @@ def checks(analysis: Analysis) -> list[Check]:
         Check(
             "collinearity",
             "Collinearity",
-            f"Largest VIF {number(np.fmax.reduce(found.vif), 3)}",
+            f"Largest VIF {number(max(inflation(analysis.fit).values(), default=None), 3)}",
             *_collinearity(analysis),
         ),
         Check(
@@ -210,29 +210,17 @@ def _collinearity(analysis: Analysis) -> Finding:
         return "problem", f"{dependent[0]}, so their effects cannot be told apart.", [RIDGE]
     if len(analysis.fit.formula.predictors) == 1:
         return "fine", "With one predictor, there is no other for it to overlap with.", ()
-    pieces = analysis.fit.design.encoding.pieces[analysis.fit.formula.intercept :]
-    # Powers, interactions and a category's levels overlap by construction, and harmlessly.
-    high = [
-        (vif, piece.factor.column)
-        for vif, (piece, *_) in zip(diagnostics(analysis.fit).vif, pieces, strict=True)
-        if vif > HIGH_VIF
-        and piece.level is None
-        and piece.factor.column in analysis.fit.formula.alone
-    ]
+    high = {name: vif for name, vif in inflation(analysis.fit).items() if vif > HIGH_VIF}
     if not high:
         return "fine", "The predictors are distinct enough for their effects to be told apart.", ()
-    vif, name = max(high)
-    terms = tuple(term for term in analysis.fit.formula.terms if term[0].column != name)
+    name, formula = next(iter(high)), analysis.fit.formula
+    terms = tuple(term for term in formula.terms if all(each.column != name for each in term))
     verdict = (
-        "The other predictors nearly determine "
-        f"{listed([column for _, column in sorted(high)[::-1]], 3)}, "
-        f"which makes the standard error of {name} {number(vif**0.5, 2)} times as large."
+        f"The other predictors nearly determine {listed(high, 3)}, "
+        f"which makes the effect of {name} {number(high[name] ** 0.5, 2)} times as uncertain."
     )
-    return (
-        "problem",
-        verdict,
-        [refitted(analysis, f"Drop {name}", replace(analysis.fit.formula, terms=terms)), RIDGE],
-    )
+    dropped = [refitted(analysis, f"Drop {name}", replace(formula, terms=terms))] if terms else []
+    return "problem", verdict, [*dropped, RIDGE]
 
 
 def _influence(analysis: Analysis) -> Finding:

@@ -1,13 +1,14 @@
 """The statistics behind the checks. They describe least squares, whatever the estimator."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from webapp import regression
 from webapp.formula.transforms import Vector
-from webapp.models.fit import Fit
+from webapp.models.fit import Fit, memoised
 from webapp.tables import Table
 
 TIME_NAME = re.compile(
@@ -32,6 +33,20 @@ def influence(fit: Fit) -> regression.Influence:
 def diagnostics(fit: Fit) -> Diagnostics:
     fit.require("diagnostics", "Checking this model")
     return fit.summarised.derive(_diagnose).value
+
+
+@memoised
+def inflation(fit: Fit) -> dict[str, float]:
+    """Each predictor's VIF among the others, all as single terms.
+
+    Powers and interactions overlap with their own predictors by construction, and harmlessly.
+    """
+    terms = tuple((factor,) for factor in fit.formula.predictors.values())
+    plain = structs.replace(fit.model.as_least_squares(), formula=replace(fit.formula, terms=terms))
+    mains = Fit(fit.source, plain, fit.limits)
+    found = regression.generalised_vif(mains.least_squares, mains.design.encoding.widths)
+    pairs = zip(fit.formula.predictors, found.tolist(), strict=True)
+    return dict(sorted((pair for pair in pairs if pair[1] > 0), key=lambda pair: -pair[1]))
 
 
 def time_order(fit: Fit) -> str | None:

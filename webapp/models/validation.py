@@ -21,10 +21,7 @@ class Degrees:
 
     training: Vector
     held_out: Vector
-
-    @property
-    def best(self) -> int:
-        return int(np.argmin(self.held_out)) + 1
+    best: int  # the simplest within one standard error of the least held-out error
 
 
 @memoised
@@ -63,5 +60,10 @@ def errors_by_degree(fit: Fit, seed: int) -> Degrees | None:
         ):
             counts = (X.shape[1] - each * np.arange(highest)[::-1]).tolist()
             found = regression.cross_validate(regression.least_squares(problem), counts, seed)
-            return Degrees(np.sqrt(found.training), np.sqrt(found.validated))
+            least = np.argmin(found.validated)
+            rounding = (1e-9 * fit.least_squares.summary.spreads[-1]) ** 2
+            close = found.validated <= found.validated[least] + found.std_error[least] + rounding
+            return Degrees(
+                np.sqrt(found.training), np.sqrt(found.validated), int(close.argmax()) + 1
+            )
     return None

@@ -11,6 +11,7 @@ from .diagnostics import Influence as Influence
 from .diagnostics import Normality as Normality
 from .diagnostics import breusch_pagan as breusch_pagan
 from .diagnostics import durbin_watson as durbin_watson
+from .diagnostics import generalised_vif as generalised_vif
 from .diagnostics import influence as influence
 from .diagnostics import normality as normality
 from .diagnostics import reset as reset
@@ -60,6 +61,7 @@ from .penalised.fits import PenalisedFit as PenalisedFit
 from .penalised.fits import Penalty as Penalty
 from .penalised.fits import PenaltyPath as PenaltyPath
 from .penalised.fits import penalised as penalised
+from .penalised.fits import penalty_error as penalty_error
 from .penalised.fits import penalty_path as penalty_path
 from .robust.huber import HuberFit as HuberFit
 from .robust.huber import huber as huber

@@ -4,6 +4,7 @@ They work on residuals times the roots of their weights, and give NaN where the 
 has too few rows to tell.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -150,6 +151,23 @@ def vif(fit: Fit) -> Floats:
     first = fit.problem.intercept
     roots = norms(fit.inverse_factor[first:].T) * norms(fit.summary.centred[:, :-1])
     return np.where(np.isnan(fit.coefficients[first:]), np.nan, roots * roots)
+
+
+def generalised_vif(fit: Fit, widths: Sequence[int]) -> Floats:
+    """For each run of columns, Fox and Monette's GVIF^(1/width), which for one column is its VIF.
+
+    It does not depend on how a category is coded.
+    """
+    found, first = vif(fit), fit.problem.intercept
+    inflation = []
+    for columns in np.split(np.arange(len(found)), np.cumsum(widths)[:-1]):
+        if len(columns) == 1 or not isinstance(fit, TallFit) or np.isnan(found[columns]).any():
+            inflation.append(found[columns].max())
+            continue
+        own, inverse = fit.summary.centred[:, columns], fit.inverse_factor[columns + first]
+        logs = np.linalg.slogdet(own.T @ own)[1] + np.linalg.slogdet(inverse @ inverse.T)[1]
+        inflation.append(np.exp(logs / len(columns)))
+    return np.array(inflation)
 
 
 def _scaled_residuals(fit: Fit) -> Floats | None:

@@ -26,10 +26,9 @@ def degree_chart(fit: Fit, errors: Degrees) -> Figure:
     return figure(
         "degrees",
         "Error by degree",
-        "Training error falls with the degree. The error on rows held "
-        f"out is least at degree {errors.best}.",
+        "Training error falls with the degree; the error on rows held out need not.",
         traces,
-        f"Least on rows held out at degree {errors.best}.{beyond}",
+        f"Degree {errors.best} is the simplest within a standard error of the best.{beyond}",
         xaxis=Axis("degree").layout(tickvals=degrees, range=[0.5, len(degrees) + 1]),
         yaxis=Axis("RMSE").layout(**scale),
         shapes=[rule("x", fit.formula.degree, "yours")],

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from webapp import regression
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, ranked_axis, rule
 from webapp.charts.fit.chart import MOST_LEVELS
@@ -10,7 +9,7 @@ from webapp.charts.marks import band, jittered, level_axis, means
 from webapp.charts.scatter import points, sample
 from webapp.formatting import listed, number
 from webapp.models.fit import Fit, memoised
-from webapp.models.importance import leading_predictors
+from webapp.models.importance import importance
 from webapp.models.prediction import predict_rows
 from webapp.models.sample import Rows
 
@@ -21,35 +20,29 @@ GRID_POINTS = 25
 
 
 def importance_chart(fit: Fit) -> Figure | None:
-    """Standardised coefficients, largest first."""
-    first, table = int(fit.formula.intercept), fit.coefficients
-    factors = regression.standardising_factors(fit.least_squares)
-    estimate, high = table.estimate[first:] * factors, table.high[first:] * factors
-    known = np.flatnonzero(np.isfinite(estimate))
-    if len(known) < 2:
+    every = importance(fit)
+    if len(every) < 2:
         return None
-    order = known[np.argsort(-np.abs(estimate[known]), kind="stable")][:MOST_RANKED]
-    names = [fit.design.encoding.names[first + index] for index in order]
-    places, margins = list(range(len(order))), (high - estimate)[order]
-    trace = dots(
-        compact(estimate[order]), places, "--accent", 9, hoverinfo="x", meta="standardised"
-    )
-    note = "Standard deviations of the response for each standard deviation of the term"
-    if np.isfinite(margins).all():
-        trace["error_x"] = {"array": margins.tolist(), "color": "--accent", "width": 0}
+    names, sizes, margins, signed = zip(*every[:MOST_RANKED], strict=True)
+    places = list(range(len(names)))
+    trace = dots(compact(sizes), places, "--accent", 9, hoverinfo="x", meta="standardised")
+    trace["marker"]["symbol"] = ["circle" if has_sign else "diamond" for has_sign in signed]
+    note = "Standard deviations of the response for each standard deviation of the predictor"
+    if np.isfinite(margins).any():
+        trace["error_x"] = {"array": compact(margins), "color": "--accent", "width": 0}
         note += f", with {number(100 * fit.model.level)}% intervals"
-    if len(order) < len(known):
-        note += f". The largest {len(order)} of {len(known):,}"
-    ranking = (
-        f"{name} {number(estimate[index], 2)}" for name, index in zip(names, order, strict=True)
-    )
+    if not all(signed):
+        note += ". A diamond is a category, curve or interaction as a whole, which has no sign"
+    if len(names) < len(every):
+        note += f". The largest {len(names)} of {len(every):,}"
+    ranking = (f"{name} {number(size, 2)}" for name, size in zip(names, sizes, strict=True))
     return figure(
         "importance",
         "Which matters most",
-        f"Standardised coefficients: {listed(ranking, MOST_RANKED)}.",
+        f"Standardised effects: {listed(ranking, MOST_RANKED)}.",
         [trace],
         note + ".",
-        xaxis=Axis("standardised coefficient").layout(rangemode="tozero"),
+        xaxis=Axis("standardised effect").layout(rangemode="tozero"),
         yaxis=ranked_axis(names, 30),
         shapes=[rule("x", 0)],
     )
@@ -66,7 +59,11 @@ def effect_charts(fit: Fit) -> list[Figure]:
     design, predictors = fit.design, fit.formula.predictors
     names = [
         name
-        for name in (leading_predictors(fit) if len(predictors) > MOST_EFFECTS else predictors)
+        for name in (
+            [each.name for each in importance(fit)]
+            if len(predictors) > MOST_EFFECTS
+            else predictors
+        )
         if not (levels := design.encoding.category_of(name)) or len(levels.labels) <= MOST_LEVELS
     ]
     some = sample(len(design.sample.rows), rows_drawn(fit))

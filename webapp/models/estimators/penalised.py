@@ -23,9 +23,7 @@ class Penalised(Estimator):
         return self.path(summarised).best if self.strength is None else self.strength
 
     def held_out(self, summarised: Summarised, seed: int) -> tuple[float, int]:
-        strength = self.strength_used(summarised)
-        path = regression.penalty_path(summarised.value, self.penalty, seed, strength)
-        return float(path.cv_mean[-1]), path.folds
+        return regression.penalty_error(summarised.value, self.penalty, seed, self.strength)
 
 
 class Ridge(Penalised):

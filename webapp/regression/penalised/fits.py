@@ -3,7 +3,9 @@
 Weights are scaled to a mean of 1. Without an intercept, columns are scaled but not centred.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -23,6 +25,7 @@ Penalty = Literal["ridge", "lasso", "elastic"]
 
 L1_RATIO: dict[Penalty, float] = {"ridge": 0.0, "lasso": 1.0, "elastic": 0.5}
 PATH_POINTS = 60
+NESTED_STRIDE = 3  # nested cross-validation fits five times as many paths, so it tries fewer λ
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,26 +98,64 @@ def penalised(fit: Fit, penalty: Penalty, strength: float) -> PenalisedFit:
     return PenalisedFit(fit.problem, problem.path(penalty, lambdas)[-1], penalty, strength)
 
 
-def penalty_path(
-    fit: Fit, penalty: Penalty, seed: int = 0, ending_at: float | None = None
-) -> PenaltyPath:
+def penalty_path(fit: Fit, penalty: Penalty, seed: int = 0) -> PenaltyPath:
     """Coefficients and cross-validated error over a range of λ. The rows are read once."""
-    require_squarable(fit.total_norm, fit.total_norm / fit.problem.total_weight**0.5)
-    whole, intercept = Standardised.of(fit), fit.problem.intercept
-    if penalty == "ridge":
-        lambdas = np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)
-    else:
-        lambdas = (whole.lambda_max(penalty) or 1.0) * np.geomspace(1, 1e-4, PATH_POINTS)
-        if fit.underdetermined:  # smaller λ only interpolate the noise, and are slow
-            lambdas = lambdas[: PATH_POINTS // 2]
-    if ending_at is not None:
-        lambdas = np.append(lambdas[(lambdas > ending_at) & (ending_at > 0)][::4], ending_at)
-    folds = [summarise(fit.problem.take(rows)) for rows in fold_rows(fit.problem.rows, seed)]
-    sums = np.empty((len(folds), len(lambdas)))
-    for index, fold in enumerate(folds):
-        training = Standardised(pooled(folds[:index] + folds[index + 1 :] or folds), intercept)
-        predicted = training.path(penalty, lambdas) @ fold.design[:, not intercept :].T
-        sums[index] = np.sum((predicted - fold.response) ** 2, axis=1)
-    mean, error = fold_average(sums, np.array([fold.total_weight for fold in folds]))
+    whole, folds = Standardised.of(fit), _Folds(fit, penalty, seed)
+    lambdas = _grid(whole, penalty, fit.underdetermined)
+    sums = np.array([folds.held_out([index], lambdas)[0] for index in folds.indexes])
     path = whole.path(penalty, lambdas)
-    return PenaltyPath(lambdas, path, path[:, intercept:] * whole.scales, mean, error, len(folds))
+    standardised = path[:, whole.intercept :] * whole.scales
+    return PenaltyPath(lambdas, path, standardised, *fold_average(sums, folds.weights), len(sums))
+
+
+def penalty_error(
+    fit: Fit, penalty: Penalty, seed: int = 0, strength: float | None = None
+) -> tuple[float, int]:
+    """The mean squared error on rows held out, and the number of folds.
+
+    Without a `strength` this is nested cross-validation: each fold is predicted at the λ that
+    the other folds choose among themselves. Scoring the folds that chose λ would flatter it.
+    """
+    folds = _Folds(fit, penalty, seed)
+    grid = _grid(Standardised.of(fit), penalty, fit.underdetermined)[::NESTED_STRIDE]
+    chosen = np.full(len(folds.indexes), strength)
+    if strength is None:
+        inner = np.zeros((len(folds.indexes), len(grid)))
+        for pair in combinations(folds.indexes, 2):
+            inner[[pair[1], pair[0]]] += folds.held_out(pair, grid)
+        chosen = grid[inner.argmin(axis=1)]
+    total = 0.0
+    for index, end in enumerate(chosen):
+        warm_starts = grid[grid > end] if end else []
+        total += folds.held_out([index], np.append(warm_starts, end))[0, -1]
+    return float(total / folds.weights.sum()), len(chosen)
+
+
+def _grid(whole: Standardised, penalty: Penalty, is_wide: bool) -> Floats:
+    if penalty == "ridge":
+        return np.geomspace(1e3 * max(1, len(whole.scales) / 100), 1e-5, PATH_POINTS)
+    lambdas = (whole.lambda_max(penalty) or 1.0) * np.geomspace(1, 1e-4, PATH_POINTS)
+    # With more terms than rows, smaller λ only interpolate the noise, and are slow.
+    return lambdas[: PATH_POINTS // 2] if is_wide else lambdas
+
+
+class _Folds:
+    """Each fold's summary, from which any union of folds can be fitted."""
+
+    def __init__(self, fit: Fit, penalty: Penalty, seed: int) -> None:
+        problem = fit.problem
+        require_squarable(fit.total_norm, fit.total_norm / problem.total_weight**0.5)
+        self._penalty, self._intercept = penalty, problem.intercept
+        self._parts = [summarise(problem.take(rows)) for rows in fold_rows(problem.rows, seed)]
+        self.indexes = range(len(self._parts))
+        self.weights = np.array([part.total_weight for part in self._parts])
+
+    def held_out(self, indexes: Sequence[int], lambdas: Floats) -> Floats:
+        """(folds, m): these folds' RSS at each λ, under a fit to all the others."""
+        others = [part for index, part in enumerate(self._parts) if index not in indexes]
+        training = Standardised(pooled(others or self._parts), self._intercept)
+        path, first = training.path(self._penalty, lambdas), int(not self._intercept)
+        parts = (self._parts[index] for index in indexes)
+        return np.array(
+            [np.sum((path @ p.design[:, first:].T - p.response) ** 2, 1) for p in parts]
+        )

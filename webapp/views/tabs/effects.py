@@ -9,7 +9,7 @@ from webapp.query.analysis import Analysis
 class Ranking:
     def __init__(self, fit: Fit) -> None:
         self.figure = effects.importance_chart(fit)
-        self.bars = min(fit.design.problem.X.shape[1], effects.MOST_RANKED)
+        self.bars = min(len(fit.formula.predictors), effects.MOST_RANKED)
 
 
 class EffectsTab:
