@@ -1,7 +1,6 @@
 """A request past each default limit, on a server whose memory is capped. Linux only."""
 
 import io
-import resource
 import sys
 from time import perf_counter
 from urllib.parse import urlencode
@@ -13,7 +12,6 @@ from benchmarks.client import Reply, Visitor
 from benchmarks.server import running_server
 from benchmarks.tables import made_up_csv
 
-MEMORY_CAP = 2 * 2**30
 TARGET_SECONDS = 1
 
 
@@ -61,8 +59,7 @@ def refused_quickly(name: str, reply: Reply, began: float) -> bool:
 
 def main() -> bool:
     met = []
-    with running_server() as server:
-        resource.prlimit(server.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    with running_server(memory_gb=2) as server:
         visitor = Visitor(server.url)
         for name, make in UPLOADS.items():
             raw, began = make(), perf_counter()

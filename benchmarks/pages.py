@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from benchmarks.client import Visitor
 from benchmarks.server import running_server
 from benchmarks.tables import made_up_csv
-from benchmarks.timing import report_ratio
+from benchmarks.timing import report_ratio, under
 
 PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
 EVERY_COLUMN = "?formula=y~."
@@ -63,14 +63,6 @@ def to_page(visitor: Visitor, raw: bytes) -> str:
 
 def to_plain_page(visitor: Visitor, raw: bytes) -> None:
     assert visitor.upload(raw).status == 200
-
-
-def under(label: str, size: float, bound: float, unit: str) -> bool:
-    print(
-        f"{label:<48}{size:10.0f} {unit}  target under {bound:.0f}: "
-        f"{'met' if size < bound else 'MISSED'}"
-    )
-    return size < bound
 
 
 def first_visit_kb(visitor: Visitor, path: str) -> float:

@@ -40,6 +40,7 @@ def running_server(
     database: str | None = None,
     command: Sequence[str] = COMMAND,
     cwd: Path = CHECKOUT,
+    memory_gb: int | None = None,
 ) -> Iterator[Server]:
     """Serve on a free port, by default from an empty database, for the length of the block."""
     with tempfile.TemporaryDirectory(prefix="slopewise-") as folder:
@@ -63,6 +64,10 @@ def running_server(
                 if not announced:
                     raise RuntimeError(f"The server did not start:\n{log_file.read_text()}")
                 DIRECT.open(f"{server.url}/health", timeout=60).close()
+                if memory_gb:
+                    import resource  # which Windows lacks
+
+                    resource.prlimit(server.pid, resource.RLIMIT_DATA, (memory_gb * 2**30,) * 2)
                 yield server
             finally:
                 if process.poll() is None:

@@ -16,3 +16,11 @@ def report_ratio(label: str, ours: float, theirs: float, target: float | None = 
     verdict = "" if target is None else f"  target {target:g}×: {'met' if met else 'MISSED'}"
     print(f"{label:<48}{ours * 1e3:10.2f} ms against{theirs * 1e3:10.2f} ms{ratio:8.1f}×{verdict}")
     return met
+
+
+def under(label: str, size: float, bound: float, unit: str) -> bool:
+    print(
+        f"{label:<48}{size:10.0f} {unit}  target under {bound:.0f}: "
+        f"{'met' if size < bound else 'MISSED'}"
+    )
+    return size < bound

@@ -25,7 +25,7 @@ class Limits:
     formula_nesting: int = setting(20, "Depth of brackets in a formula.")
     degree: int = setting(20, "Highest power of a column.")
     iterations: int = setting(1_000_000, "Steps in one descent.")
-    work: float = setting(1e12, "Estimated arithmetic operations for one fit, check or run.")
+    work: float = setting(1e12, "Estimated arithmetic operations for one request.")
     uploads_per_minute: int = setting(600, "Uploads from one address.")
     wrong_codes_per_minute: int = setting(600, "Wrong room codes from one address.")
     room_entries: int = setting(2_000, "Students in one live room.")
@@ -40,7 +40,7 @@ class Settings:
     host: str = setting("127.0.0.1", "Address to listen on; 0.0.0.0 opens it to the network.")
     port: int = setting(8000, "Port to listen on.")
     workers: int = setting(1, "Server processes.")
-    threads: int = setting(8, "Requests that one worker handles at once.")
+    threads: int = setting(32, "Requests that one worker handles at once, queued ones included.")
     public_url: str | None = setting(None, "The address that visitors use, behind a proxy.")
     proxies: int | None = setting(
         None, "Proxies in front of the server. Unset: 1 with an https public URL, else 0."

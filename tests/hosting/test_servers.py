@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.client import Visitor
-from benchmarks.server import running_server
+from benchmarks.server import COMMAND, running_server
 from benchmarks.tables import made_up_csv
 from webapp.settings import MB
 
@@ -197,3 +197,44 @@ def test_a_download_larger_than_the_servers_buffers_arrives_whole(workers):
         assert len(rows) > 20 * MB
         assert rows.count(b"\n") == 1 + 120_000
         assert visitor.get("/health").status == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_idle_connections_give_way_where_sockets_are_few():
+    with (
+        running_server(command=("prlimit", "--nofile=200", *COMMAND)) as server,
+        ExitStack() as browsers,
+    ):
+        for _ in range(150):  # the server takes 100
+            visitor = Visitor(server.url)
+            visitor.connection.timeout = 20  # an idle connection would otherwise stay for 60 s
+            browsers.callback(visitor.connection.close)
+            assert visitor.get("/health").status == 200
+
+
+@either_server
+def test_a_client_that_has_gone_is_noticed(workers, tmp_path):
+    program = f"""
+import pathlib, time
+from webapp import cli, scheduling
+def until_gone(ticket, ready):
+    pathlib.Path({str(tmp_path)!r}, f"at first {{ticket.is_gone()}}").touch()
+    while not ticket.is_gone():
+        time.sleep(0.05)
+    pathlib.Path({str(tmp_path)!r}, "gone").touch()
+    raise scheduling.Busy
+scheduling.HEAVY_WORK, scheduling._persevere = 0, until_gone
+cli.main()
+"""
+
+    def appears(name):
+        deadline = time.monotonic() + 20
+        while not (tmp_path / name).exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return (tmp_path / name).exists()
+
+    with running_server("--workers", workers, command=(sys.executable, "-c", program)) as server:
+        with begin_post(server, len(POINTS)) as connection:
+            connection.sendall(POINTS)
+            assert appears("at first False")
+        assert appears("gone")

@@ -9,6 +9,7 @@ from msgspec import structs
 from webapp import regression
 from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit, memoised
+from webapp.models.jobs import derived
 from webapp.tables import Table
 
 TIME_NAME = re.compile(
@@ -27,12 +28,12 @@ class Diagnostics:
 
 def influence(fit: Fit) -> regression.Influence:
     fit.require("diagnostics", "Checking this model")
-    return fit.summarised.derive(regression.influence).value
+    return derived(fit.summarised, "diagnostics", regression.influence)
 
 
 def diagnostics(fit: Fit) -> Diagnostics:
     fit.require("diagnostics", "Checking this model")
-    return fit.summarised.derive(_diagnose).value
+    return derived(fit.summarised, "diagnostics", _diagnose)
 
 
 @memoised

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 
 from msgspec.structs import replace
 from propcache import cached_property
@@ -12,6 +12,7 @@ from webapp.formatting import number
 from webapp.messages import Refusal
 from webapp.models.design import Design, build_design
 from webapp.models.errors import TooLarge
+from webapp.models.jobs import admitted
 from webapp.models.memo import Arguments, Memo, Result
 from webapp.models.model import Model
 from webapp.settings import Limits
@@ -31,6 +32,7 @@ class Fit:
             designed.value.sample,
             model.formula,
         )
+        self._required: set[regression.Job] = set()
         self.require("fit", "This model")
         self.summarised = designed.derive(_least_squares)
         self.least_squares = self.summarised.value
@@ -83,10 +85,16 @@ class Fit:
         )
 
     def affords(self, job: regression.Job, times: int = 1) -> bool:
-        return times * regression.work(self.design.problem, job) <= self.limits.work
+        return self._work_with(job, times) <= self.limits.work
 
     def require(self, job: regression.Job, what: str) -> None:
-        require_work(regression.work(self.design.problem, job), what, self.limits)
+        """All of a request's jobs share one budget, whether or not their results are cached."""
+        require_work(self._work_with(job), what, self.limits)
+        self._required.add(job)
+
+    def _work_with(self, job: regression.Job, times: int = 1) -> float:
+        work = partial(regression.work, self.design.problem)
+        return times * work(job) + sum(map(work, self._required - {job}))
 
 
 def fit(table: Table, model: Model, limits: Limits = DEFAULT_LIMITS) -> Fit:
@@ -112,12 +120,14 @@ def require_work(work: float, what: str, limits: Limits) -> None:
 
 
 def _least_squares(design: Design) -> regression.Fit:
-    return regression.least_squares(design.problem)
+    with admitted(design.problem, "fit"):
+        return regression.least_squares(design.problem)
 
 
 @memoised
 def _coefficients(fit: Fit) -> regression.CoefficientTable:
-    return regression.coefficient_table(fit.optimum, fit.model.se, fit.model.level)
+    with admitted(fit.design.problem, "direct" if fit.model.se == "classic" else "robust_errors"):
+        return regression.coefficient_table(fit.optimum, fit.model.se, fit.model.level)
 
 
 @memoised

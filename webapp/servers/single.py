@@ -9,7 +9,7 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from threading import Event
 from typing import Any
@@ -26,6 +26,7 @@ from webapp.settings import MB, Settings
 from webapp.store.database import DISK_FULL
 
 MOST_FILES = 10_240  # macOS allows no more
+IDLE = 2  # seconds
 
 
 class InsufficientStorage(Error):
@@ -97,8 +98,9 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
         map=connections,
         sockets=[listener],
         threads=settings.threads,
-        connection_limit=_connection_limit(),
+        connection_limit=(limit := _connection_limit()),
         channel_timeout=60,
+        channel_request_lookahead=1,  # keep reading, and so notice a client that has gone
         recv_bytes=MB,
         max_request_body_size=settings.limits.upload_mb * MB + 1,
         clear_untrusted_proxy_headers=False,  # the app decides which proxies to trust
@@ -113,6 +115,8 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
     ready()
     while not stopping.is_set():
         turn()
+        if len(connections) >= limit:
+            _close_idle(server.active_channels.values())
 
     # Let requests in progress finish, which waitress's own shutdown does not.
     wasyncore.dispatcher.close(server)
@@ -120,6 +124,13 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], None]
     while time.monotonic() < deadline and any(c.busy for c in server.active_channels.values()):
         turn()
     server.task_dispatcher.shutdown()
+
+
+def _close_idle(channels: Iterable[Channel]) -> None:
+    """Browsers keep spare connections open, which would lock others out. They reconnect."""
+    for channel in channels:
+        if not channel.busy and channel.last_activity < time.time() - IDLE:
+            channel.will_close = True
 
 
 def _connection_limit() -> int:

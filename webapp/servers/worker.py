@@ -5,10 +5,11 @@ import importlib
 import logging
 import os
 import time
-from threading import Thread
+from threading import Event, Thread
 
 from flask import Flask
 
+from webapp.servers.memory import release_when_quiet
 from webapp.settings import Settings
 from webapp.store import Store
 
@@ -29,6 +30,9 @@ def start_worker(settings: Settings) -> Flask:
     app = create_app(settings)
     gc.freeze()  # or every collection walks all that the libraries made on import
     gc.set_threshold(10_000)  # a page holds more than the default 700 objects at once
+    served = Event()
+    app.teardown_request(lambda _error: served.set())
+    Thread(target=release_when_quiet, args=[served], daemon=True).start()
     Thread(target=_warm_up, args=[app], daemon=True).start()
     Thread(target=_keep_tidy, args=[app.extensions["store"]], daemon=True).start()
     return app

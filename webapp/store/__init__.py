@@ -43,6 +43,7 @@ class Store:
         self.datasets.sweep()
         self.rooms.sweep()
         self.counters.sweep()
+        self.database.keep_reserve()
 
     def close(self) -> None:
         self.database.close()

@@ -6,6 +6,7 @@ import time
 from sqlalchemy import delete, select
 
 from webapp.store.database import Database
+from webapp.store.engines import STUCK
 from webapp.store.schema import counters
 
 
@@ -28,7 +29,7 @@ class Counters:
     def add(self, name: str) -> int:
         """Count one event, and return this minute's total."""
         first = {"key": self._key(name), "minute": this_minute(), "events": 1}
-        with self._database.writing(durable=False) as connection:
+        with self._database.writing(durable=False, patience=STUCK) as connection:
             return int(connection.execute(self._one_more, first).scalar_one())
 
     def total(self, name: str) -> int:

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Delete, Update
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from webapp.messages import RequestError
-from webapp.store.engines import connect
+from webapp.store.engines import PATIENCE, SQLite, connect
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,9 @@ DATABASE_DOWN = "The server cannot reach its database just now. Try again in a m
 class Database:
     def __init__(self, url: str, expire_days: float | None) -> None:
         self._kind = connect(url)
+        self._file = (
+            self._kind if isinstance(self._kind, SQLite) else None
+        )  # whose disk is ours to mind
         self._expire_days = expire_days
         self.engine = self._kind.engine
         self.close = self._kind.close
@@ -38,13 +41,34 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
+    def writing(
+        self, *, durable: bool = True, alone: bool = False, patience: float = PATIENCE
+    ) -> Iterator[Connection]:
         """A transaction. `durable` survives a power cut; those run `alone` take turns."""
         with (
             self._faults_refused(),
-            self._kind.transaction(durable=durable, alone=alone) as connection,
+            self._kind.transaction(durable=durable, alone=alone, patience=patience) as connection,
         ):
             yield connection
+
+    def require_room(self, size: int) -> None:
+        if self._file and not self._file.has_room(size):
+            raise RequestError(DISK_FULL, status=507)
+
+    def free(self, statement: Update | Delete) -> int:
+        """Run a small step of deleting, on a full disk too, and give the rows that it changed."""
+        if self._file and not self._file.has_room(0):
+            self._file.release_reserve()
+        with self.writing() as connection:
+            return connection.execute(statement).rowcount
+
+    def reclaim(self) -> None:
+        if self._file:
+            self._file.shrink()
+
+    def keep_reserve(self) -> None:
+        if self._file:
+            self._file.keep_reserve()
 
     def migrate(self) -> None:
         config = Config()
@@ -52,6 +76,8 @@ class Database:
         with self.writing(alone=True) as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+        if self._file:
+            self._file.prepare()
 
     def expiry(self) -> float:
         """Whatever was created before this time has expired."""

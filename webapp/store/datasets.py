@@ -22,6 +22,7 @@ from sqlalchemy import (
 from webapp.messages import RequestError
 from webapp.settings import MB
 from webapp.store.database import Database
+from webapp.store.engines import PATIENCE
 from webapp.store.schema import datasets, pieces
 from webapp.store.tokens import is_token, new_token
 
@@ -174,6 +175,7 @@ class Datasets:
         row |= {"token": token, "name": storable(name), "size": len(raw)}
         if connection.scalar(self._insert, row):  # else this snapshot is there already
             self._check_quota(connection)
+            self._database.require_room(len(raw))
             for start in range(0, len(raw), PIECE):
                 content = memoryview(raw)[start : start + PIECE]
                 connection.execute(
@@ -182,7 +184,8 @@ class Datasets:
         return token
 
     def _change(self, update: Executable, token: str, durable: bool = True, **row: Any) -> None:
-        with self._database.writing(durable=durable) as connection:
+        patience = PATIENCE if durable else 0.05  # a page must not wait for a note about it
+        with self._database.writing(durable=durable, patience=patience) as connection:
             connection.execute(update, {"key": token, **row})
 
     def _find(self, query: Executable, key: str, **others: Any) -> list[Dataset]:
@@ -191,8 +194,23 @@ class Datasets:
             return [_as_dataset(**row._asdict()) for row in connection.execute(query, parameters)]
 
     def _delete(self, condition: ColumnElement[bool]) -> bool:
-        with self._database.writing() as connection:
-            return connection.execute(delete(datasets).where(condition)).rowcount > 0
+        """Hide first, then erase a piece at a time: each step needs as much disk as it frees.
+
+        If that is cut short, `sweep` finds what was hidden.
+        """
+        doomed = select(datasets.c.token).where(condition).correlate(None)
+        family = datasets.c.token.in_(doomed) | datasets.c.source.in_(doomed)
+        with self._database.reading() as connection:
+            if not connection.scalar(doomed.limit(1)):
+                return False
+            places = select(pieces.c.dataset, pieces.c.start).join(datasets).where(family)
+            parts = connection.execute(places).all()
+        self._database.free(update(datasets).where(family).values(reading=None, created=0))
+        for token, start in parts:
+            self._database.free(delete(pieces).filter_by(dataset=token, start=start))
+            self._database.reclaim()
+        self._database.free(delete(datasets).filter_by(created=0))
+        return True
 
     def _check_quota(self, connection: Connection) -> None:
         if self._quota_mb is None:

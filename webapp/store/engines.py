@@ -1,5 +1,8 @@
 """All that differs between SQLite and PostgreSQL."""
 
+import math
+import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,10 +14,15 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from webapp.messages import Refusal
+from webapp.scheduling import wait_until
+from webapp.settings import MB
 
-PATIENCE = 30  # seconds to wait for another writer
+PATIENCE = 30  # seconds to wait for other writers, in all
+STUCK = 3  # seconds; longer than the largest upload takes to write
+RESERVE = 16 * MB  # of disk, which deleting needs in order to free more
 CHECKPOINT_DELAY = 2  # seconds
 
 
@@ -39,19 +47,66 @@ class SQLite:
         self.engine = _engine(url, max_overflow=-1, connect_args={"timeout": PATIENCE})
         event.listen(self.engine, "connect", self._tune)
         # SQLite's waiting writers sleep and retry; a lock hands over at once.
-        self._writer = Lock()
+        self._writer, self._taken = Lock(), math.inf
+        self._reserve = path.with_name(f"{path.name}-reserve")
         self._checkpoint_due: Timer | None = None
 
     @contextmanager
-    def transaction(self, *, durable: bool, alone: bool) -> Iterator[Connection]:
-        with self._writer, self.engine.begin() as connection:
-            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")  # always alone
-            if not self._checkpoint_due:
-                self._checkpoint_due = Timer(CHECKPOINT_DELAY, self._checkpoint)
-                self._checkpoint_due.daemon = True
-                self._checkpoint_due.start()
-            yield connection
+    def transaction(self, *, durable: bool, alone: bool, patience: float) -> Iterator[Connection]:
+        deadline = time.monotonic() + patience
+
+        def is_first(seconds: float) -> bool:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise PoolTimeout("The database is locked")
+            return self._writer.acquire(timeout=min(seconds, left))
+
+        # While the lock changes hands this is a busy moment; once it stays put, a queue.
+        while not is_first(0.1):
+            if time.monotonic() > self._taken + STUCK:
+                wait_until(is_first, overdue=0)
+                break
+        self._taken = time.monotonic()
+        try:
+            with self.engine.begin() as connection:
+                left = max(0, round(1000 * (deadline - time.monotonic())))
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {left}")
+                connection.exec_driver_sql(
+                    f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}"
+                )
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # always alone
+                if not self._checkpoint_due:
+                    self._checkpoint_due = Timer(CHECKPOINT_DELAY, self._checkpoint)
+                    self._checkpoint_due.daemon = True
+                    self._checkpoint_due.start()
+                yield connection
+        finally:
+            self._taken = math.inf
+            self._writer.release()
+
+    def has_room(self, size: int) -> bool:
+        """New bytes go into the log and then into the file, as must those now in the log."""
+        log = self._path.with_name(f"{self._path.name}-wal")
+        return shutil.disk_usage(self._path).free > 2 * size + log.stat().st_size + RESERVE
+
+    def keep_reserve(self) -> None:
+        """Set aside disk space, which `release_reserve` gives back."""
+        if not self._reserve.exists() and shutil.disk_usage(self._path).free > 2 * RESERVE:
+            self._reserve.write_bytes(os.urandom(RESERVE))  # zeros may be compressed away
+
+    def release_reserve(self) -> None:
+        self._reserve.unlink(missing_ok=True)
+        self.shrink()
+
+    def shrink(self) -> None:
+        """Give the pages of deleted data back to the disk."""
+        with self._writer:
+            self._run("incremental_vacuum", "wal_checkpoint(TRUNCATE)")
+
+    def prepare(self) -> None:
+        """A file that was made without incremental vacuuming gets it from one full vacuum."""
+        with suppress(sqlite3.Error), closing(sqlite3.connect(self._path, timeout=0.2)) as own:
+            if not own.execute("PRAGMA auto_vacuum").fetchone()[0]:
+                own.executescript("PRAGMA auto_vacuum = INCREMENTAL; VACUUM")
 
     def close(self) -> None:
         if due := self._checkpoint_due:
@@ -64,14 +119,15 @@ class SQLite:
 
         Nothing is lost if this fails, and the next write tries again.
         """
-        self._move_log("PASSIVE")  # the long part, while others go on writing
+        self._run("wal_checkpoint(PASSIVE)")  # the long part, while others go on writing
         with self._writer:
             self._checkpoint_due = None
-            self._move_log("TRUNCATE")
+            self._run("wal_checkpoint(TRUNCATE)")
 
-    def _move_log(self, mode: str) -> None:
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self._path, timeout=0.2)) as own:
-            own.execute(f"PRAGMA wal_checkpoint({mode})")
+    def _run(self, *pragmas: str) -> None:
+        for pragma in pragmas:
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self._path, timeout=0.2)) as own:
+                own.executescript(f"PRAGMA {pragma}")
 
     @staticmethod
     def is_full(error: BaseException | None) -> bool:
@@ -110,9 +166,9 @@ class PostgreSQL:
             raise Refusal('PostgreSQL needs its driver: pip install ".[postgresql]".') from None
 
     @contextmanager
-    def transaction(self, *, durable: bool, alone: bool) -> Iterator[Connection]:
+    def transaction(self, *, durable: bool, alone: bool, patience: float) -> Iterator[Connection]:
         with self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN")
+            connection.exec_driver_sql(f"BEGIN; SET LOCAL lock_timeout = {round(1000 * patience)}")
             if not durable:
                 connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
             if alone:

@@ -3,6 +3,7 @@
 from flask import Flask
 
 from webapp.query.cache import Cache
+from webapp.scheduling import Queue
 from webapp.settings import MB
 from webapp.views import (
     api,
@@ -14,6 +15,7 @@ from webapp.views import (
     links,
     makers,
     markup,
+    queueing,
     results,
     rooms,
     share,
@@ -22,9 +24,11 @@ from webapp.views import (
 
 
 def register(app: Flask) -> None:
-    cache = app.extensions["cache"] = Cache(app.extensions["settings"].cache_mb * MB)
+    settings = app.extensions["settings"]
+    cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
     app.teardown_request(lambda _error: cache.trim())
+    app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
     markup.equip(app.jinja_env)
     pages = (start, results, editor, share, links, rooms, library, makers)
-    for module in (guards, health, api, exports, *pages):
+    for module in (guards, queueing, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)

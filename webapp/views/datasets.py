@@ -1,6 +1,7 @@
 """Between the store and the analysis: keeping uploads, and opening what was kept."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import islice
 from typing import cast
@@ -15,6 +16,7 @@ from webapp.query.analysis import Analysis, analyse
 from webapp.query.cache import Cache
 from webapp.query.names import read_part
 from webapp.query.rereading import overruled
+from webapp.scheduling import heavy
 from webapp.settings import MB
 from webapp.store.datasets import Dataset, Outline
 from webapp.tables import Reading, Table, read_snapshot, read_table, write_snapshot
@@ -23,6 +25,7 @@ from webapp.views.context import ensure_visitor, settings, store
 LONGEST_NAME = 120
 NAMES_IN_OUTLINE = 6
 WORTH_A_THREAD = MB // 4
+WORK_A_BYTE, MEMORY_A_BYTE = 1000, 4  # of reading a file
 
 
 def cache() -> Cache:
@@ -45,6 +48,10 @@ def sent_data() -> tuple[bytes, str]:
     return request.form.get("text", "").encode(errors="replace"), "Pasted data"
 
 
+def reading_of(size: int) -> AbstractContextManager[None]:
+    return heavy(WORK_A_BYTE * size, MEMORY_A_BYTE * size)
+
+
 def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = False) -> str:
     """Store a file as a new data set of this browser's, if it can be read."""
     datasets, limits, owner = store().datasets, settings().limits, ensure_visitor()
@@ -54,7 +61,7 @@ def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = 
         table = read_table(raw, reading, limits)
         token = add(_as_stored(table), outline=outline_of(table))
     else:
-        with ThreadPoolExecutor(1) as pool:
+        with reading_of(len(raw)), ThreadPoolExecutor(1) as pool:
             storing = pool.submit(add)
             try:
                 table = read_table(raw, reading, limits)
@@ -102,8 +109,11 @@ def source_of(dataset: Dataset, address: Address) -> Memo[Table]:
     limits = settings().limits
 
     def read() -> Table:
-        raw = store().datasets.content(dataset.token)
-        return read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
+        with reading_of(dataset.size):
+            raw = store().datasets.content(dataset.token)
+            return (
+                read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
+            )
 
     return cache().of(dataset.token).child(reading, read)
 

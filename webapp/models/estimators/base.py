@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from webapp import regression
-from webapp.models.memo import Memo
-
-Summarised = Memo[regression.Fit]  # the least-squares fit, whose summary every estimator reads
+from webapp.models.jobs import Summarised, derived
 
 
 @dataclass(frozen=True)
@@ -42,5 +40,5 @@ class Estimator(ABC):
 
     def held_out(self, summarised: Summarised, seed: int) -> tuple[float, int]:
         """With a `validation_job`: the mean squared error in cross-validation, and its folds."""
-        found = regression.cross_validate(summarised.value, seed=seed)
+        found = derived(summarised, "validation", regression.cross_validate, None, seed)
         return float(found.validated[0]), found.folds

@@ -1,7 +1,8 @@
 """Huber's M-estimator, which gives outliers less weight."""
 
 from webapp import regression
-from webapp.models.estimators.base import Estimator, Summarised
+from webapp.models.estimators.base import Estimator
+from webapp.models.jobs import Summarised, derived
 
 
 class Huber(Estimator):
@@ -10,4 +11,4 @@ class Huber(Estimator):
     job = "huber"
 
     def estimate(self, summarised: Summarised) -> regression.LinearModel:
-        return summarised.derive(regression.huber).value
+        return derived(summarised, self.job, regression.huber)

@@ -1,7 +1,8 @@
 """Ordinary or weighted least squares, and the minimum-norm fit where terms outnumber rows."""
 
 from webapp import regression
-from webapp.models.estimators.base import Estimator, Summarised
+from webapp.models.estimators.base import Estimator
+from webapp.models.jobs import Summarised
 from webapp.models.solvers import SOLVERS
 
 

@@ -3,27 +3,31 @@
 from typing import ClassVar
 
 from webapp import regression
-from webapp.models.estimators.base import Estimator, Summarised
+from webapp.models.estimators.base import Estimator
+from webapp.models.jobs import Summarised, derived
 from webapp.models.solvers import ITERATIVE
 
 
 class Penalised(Estimator):
     penalty: ClassVar[regression.Penalty]
+    path_job: ClassVar[regression.Job]
     l1_ratio: ClassVar[float]
     script = "penalised"
 
     def estimate(self, summarised: Summarised) -> regression.LinearModel:
         strength = self.strength_used(summarised)
-        return summarised.derive(regression.penalised, self.penalty, strength).value
+        return derived(summarised, self.job, regression.penalised, self.penalty, strength)
 
     def path(self, summarised: Summarised) -> regression.PenaltyPath:
-        return summarised.derive(regression.penalty_path, self.penalty, self.seed).value
+        return derived(summarised, self.path_job, regression.penalty_path, self.penalty, self.seed)
 
     def strength_used(self, summarised: Summarised) -> float:
         return self.path(summarised).best if self.strength is None else self.strength
 
     def held_out(self, summarised: Summarised, seed: int) -> tuple[float, int]:
-        return regression.penalty_error(summarised.value, self.penalty, seed, self.strength)
+        return derived(
+            summarised, self.path_job, regression.penalty_error, self.penalty, seed, self.strength
+        )
 
 
 class Ridge(Penalised):

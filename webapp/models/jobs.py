@@ -1,0 +1,34 @@
+"""The costly steps of a fit, each run when the server has the time and the memory for it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from webapp import regression
+from webapp.models.memo import Arguments, Memo, Result
+from webapp.scheduling import heavy
+
+Summarised = Memo[regression.Fit]  # the least-squares fit, whose summary every later job reads
+
+# Float64 arrays that are alive at once, as measured: of the summary's size, and of one column's.
+SUMMARIES, COLUMNS = 40, 16
+
+
+def admitted(problem: regression.Problem, job: regression.Job) -> AbstractContextManager[None]:
+    rows, terms = problem.rows, problem.parameters
+    memory = 8 * (SUMMARIES * terms * min(rows, terms) + COLUMNS * rows)
+    return heavy(regression.work(problem, job), memory)
+
+
+def derived(
+    summarised: Summarised,
+    job: regression.Job,
+    function: Callable[[regression.Fit, *Arguments], Result],
+    *arguments: *Arguments,
+) -> Result:
+    """As `Memo.derive`, for a job that may have to wait its turn."""
+
+    def compute() -> Result:
+        with admitted(summarised.value.problem, job):
+            return function(summarised.value, *arguments)
+
+    return summarised.child((function, *arguments), compute).value

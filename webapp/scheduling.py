@@ -1,0 +1,118 @@
+"""Admission control: heavy jobs take turns, and nothing that waits may use up the threads.
+
+Outside a request, as in a library call, `heavy` and `wait_until` impose nothing.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from threading import Condition
+from time import monotonic
+
+from cachetools import TTLCache
+
+HEAVY_WORK = 1e10  # operations; about a fifth of a second
+AT_ONCE = 2  # heavy jobs in one process; more would only share its interpreter
+MOMENT = 0.5  # seconds; a shorter wait is not worth a word
+
+
+class Busy(Exception):
+    """The request gave up its turn. Others that waited for its result compute it themselves."""
+
+
+@dataclass(eq=False)
+class Ticket:
+    """One request's claim on the server."""
+
+    queue: "Queue"
+    since: float = field(default_factory=monotonic)  # its place in the queue
+    claim: str | None = None  # by which a retry gets the same place
+    patience: float = math.inf  # seconds of waiting, after which its client is told so
+    is_gone: Callable[[], bool] = lambda: False
+
+
+current: ContextVar[Ticket | None] = ContextVar("ticket", default=None)
+
+
+class Queue:
+    def __init__(self, threads: int, memory: int) -> None:
+        self._most_held = max(1, threads - math.ceil(threads / 4))
+        self._memory = memory
+        self._changed = Condition()
+        self._held: set[Ticket] = set()  # whose threads run a heavy job, or wait
+        self._waiting: list[Ticket] = []
+        self._running: dict[Ticket, float] = {}  # with their memory
+        self._places: TTLCache[str, float] = TTLCache(1000, ttl=30)
+
+    @contextmanager
+    def holding(self, ticket: Ticket) -> Iterator[None]:
+        with self._changed:
+            if len(self._held) >= self._most_held:
+                raise Busy
+            self._held.add(ticket)
+        try:
+            yield
+        finally:
+            self._held.discard(ticket)
+
+    @contextmanager
+    def turn(self, ticket: Ticket, memory: float) -> Iterator[None]:
+        """First come, first served. A job that needs all of the memory runs alone."""
+
+        def is_next() -> bool:
+            fits = (
+                len(self._running) < AT_ONCE
+                and sum(self._running.values()) + memory <= self._memory
+            )
+            first = min(self._waiting, key=lambda each: each.since)
+            return first is ticket and (fits or not self._running)
+
+        with self.holding(ticket):
+            with self._changed:
+                if ticket.claim:
+                    ticket.since = self._places[ticket.claim] = self._places.get(
+                        ticket.claim, ticket.since
+                    )
+                self._waiting.append(ticket)
+                try:
+                    _persevere(ticket, lambda seconds: self._changed.wait_for(is_next, seconds))
+                    if ticket.is_gone():
+                        raise Busy
+                    self._running[ticket] = memory
+                finally:
+                    self._waiting.remove(ticket)
+                    self._changed.notify_all()
+            try:
+                yield
+            finally:
+                with self._changed:
+                    del self._running[ticket]
+                    self._changed.notify_all()
+
+
+@contextmanager
+def heavy(work: float, memory: float) -> Iterator[None]:
+    """Wait for a turn, if the job is heavy. It must not itself wait for another's result."""
+    if work < HEAVY_WORK or not (ticket := current.get()):
+        yield
+        return
+    with ticket.queue.turn(ticket, memory):
+        yield
+
+
+def wait_until(ready: Callable[[float], bool], overdue: float) -> None:
+    """`ready` blocks for at most the seconds that it is given. Past `overdue`, it queues."""
+    if ready(max(0, overdue - monotonic())):
+        return
+    ticket = current.get() or Ticket(Queue(1, 0))
+    with ticket.queue.holding(ticket):
+        _persevere(ticket, ready)
+
+
+def _persevere(ticket: Ticket, ready: Callable[[float], bool]) -> None:
+    deadline = monotonic() + ticket.patience
+    while not ready(MOMENT):
+        if ticket.is_gone() or monotonic() > deadline:
+            raise Busy
