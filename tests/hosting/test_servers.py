@@ -152,7 +152,7 @@ def test_service_resumes_when_the_disk_has_room_again(workers):
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     # These fail in the database, in the form's temporary file and in the server's.
-    uploads = [POINTS + b"4,12\n" * (size // 5) for size in (MB // 4, MB, 5 * MB)]
+    uploads = [POINTS + b"4,12\n" * (size // 5) for size in (MB // 4, MB, 25 * MB)]
     with running_server("--workers", workers) as server:
         visitor = Visitor(server.url)
         data = visitor.upload(POINTS).path

@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from threading import Event
@@ -41,13 +42,18 @@ class Parser(HTTPRequestParser):
     """
 
     unread = 0  # bytes of the body that will still arrive
+    is_lost = False
 
     def received(self, data: bytes) -> int:
         try:
             consumed = super().received(data)
         except OSError:  # while spooling the body to a temporary file
-            self.error, self.completed = InsufficientStorage(DISK_FULL), True
-            return len(data)
+            # Drop the rest as it comes: a client that is still sending would miss the answer.
+            receiver: Any = self.body_rcv
+            receiver.buf, self.is_lost = deque(maxlen=0), True
+            consumed = super().received(data)
+        if self.is_lost and self.completed:
+            self.error, self.body_rcv = InsufficientStorage(DISK_FULL), None
         if isinstance(self.error, RequestEntityTooLarge) and not self.chunked:
             self.error = self.body_rcv = None
             self.unread = self.content_length
