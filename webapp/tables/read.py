@@ -12,15 +12,15 @@ from webapp.tables.cells.column import Column
 from webapp.tables.cells.evidence import Convention, Evidence, settle
 from webapp.tables.cells.kinds import judge_all
 from webapp.tables.errors import TableError
-from webapp.tables.formats import packed
-from webapp.tables.formats.bounds import check_size
+from webapp.tables.formats import binary
 from webapp.tables.formats.delimiters import name_of
 from webapp.tables.formats.grid import Grid
+from webapp.tables.formats.limits import check_size
 from webapp.tables.formats.text import read_text
-from webapp.tables.layout import plain, totals
+from webapp.tables.layout import schema, summaries
 from webapp.tables.layout.header import Layout, find_layout
 from webapp.tables.layout.names import default_names, distinct_names
-from webapp.tables.layout.sideways import turned
+from webapp.tables.layout.transpose import turned
 from webapp.tables.layout.trimming import trim, without_rows
 from webapp.tables.reading import Reading
 from webapp.tables.table import Table
@@ -33,18 +33,18 @@ def read_table(
     raw: bytes, reading: Reading = NO_OVERRIDES, limits: Limits = DEFAULT_LIMITS
 ) -> Table:
     """Read a file or pasted text, judging by its content alone. Raises only TableError."""
-    if packed.is_parquet(raw):
+    if binary.is_parquet(raw):
         return _read_parquet(raw, reading, limits)
-    if packed.is_workbook(raw):
-        grid = packed.read_workbook(raw, reading.sheet, limits)
+    if binary.is_workbook(raw):
+        grid = binary.read_workbook(raw, reading.sheet, limits)
     else:
         grid = read_text(raw, reading.delimiter, limits)
     sideways = turned(grid) if reading.header is None else None
     grid = sideways or grid
     layout = find_layout(grid, reading.header)
-    plan = plain.plan(layout, reading.decimal)
+    plan = schema.plan(layout, reading.decimal)
     frame, trimmed = trim(grid.load(plan.request), layout, grid.delimiter)
-    loaded = plain.convert(frame, plan.request)
+    loaded = schema.convert(frame, plan.request)
     cells = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
     _check_rows(list(cells.values()), limits)
     if layout.header:
@@ -59,8 +59,8 @@ def read_table(
     )
     body = dict(zip(names, cells.values(), strict=True))
     columns, settled = _columns(body, reading, plan.evidence)
-    labels = totals.labelled_rows(list(columns.values()), len(body[names[0]]))
-    found = totals.find_totals(labels, list(columns.values())) if labels else {}
+    labels = summaries.labelled_rows(list(columns.values()), len(body[names[0]]))
+    found = summaries.find_totals(labels, list(columns.values())) if labels else {}
     if found:
         body = without_rows(pl.DataFrame(body), pl.Series(list(found))).to_dict()
         columns, settled = _columns(body, reading, plan.evidence)
@@ -73,13 +73,13 @@ def read_table(
         source=grid.source,
         has_header=layout.header > 0,
         sheets=grid.sheets,
-        notices=(*notices, *totals.report(labels, found, rows, list(columns.values()))),
+        notices=(*notices, *summaries.report(labels, found, rows, list(columns.values()))),
     )
 
 
 def _read_parquet(raw: bytes, reading: Reading, limits: Limits) -> Table:
     """Parquet states its own names and types, so there is no layout to find."""
-    frame, notices = packed.read_parquet(raw, limits)
+    frame, notices = binary.read_parquet(raw, limits)
     _check_rows(frame.get_columns(), limits)
     names, renamed = distinct_names(dict(enumerate(frame.columns)))
     reading = msgspec.structs.replace(reading, sheet=None, header=None, delimiter=None)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from propcache import cached_property
 
 from webapp.messages import Notice
-from webapp.tables.cells import cautions, dates, numbers
+from webapp.tables.cells import dates, notices, numbers
 from webapp.tables.cells.evidence import Convention, count
 from webapp.tables.cells.kinds import Content, without_unit
 from webapp.tables.cells.spellings import other_spellings, respelled
@@ -103,7 +103,7 @@ class Column:
         """Set while the cells can be read two ways; `values` then holds only a guess."""
         if self.way or not self._content.evidence.matters:
             return None
-        return cautions.question(self.name, self._content)
+        return notices.question(self.name, self._content)
 
     @cached_property
     def percent(self) -> bool:
@@ -205,17 +205,17 @@ class Column:
     def _find_notices(self) -> Iterator[Notice]:
         evidence = self._content.evidence
         if self.slips:
-            yield cautions.mistyped(self.name, self.kind, self.slips)
+            yield notices.mistyped(self.name, self.kind, self.slips)
         proven = evidence.firm or self._convention.proven
         if self.way and evidence.open_cells and not proven:
-            yield cautions.assumption(self.name, self._content, self.way)
+            yield notices.assumption(self.name, self._content, self.way)
         if self._merged:
-            yield cautions.merged_levels(self.name, self._merged)
+            yield notices.merged_levels(self.name, self._merged)
         elif self._doubts_spellings and (alike := other_spellings(self._content)):
-            yield cautions.similar_levels(self.name, alike)
+            yield notices.similar_levels(self.name, alike)
         if self.kind == "number":
-            yield from cautions.gap_code(self.name, self.values, self._missing)
-            yield from cautions.about_labels(self.name, self._content)
+            yield from notices.gap_code(self.name, self.values, self._missing)
+            yield from notices.about_labels(self.name, self._content)
 
     def read(self, text: str) -> float:
         """A value typed for a number, date or boolean column, on the scale of its `values`."""

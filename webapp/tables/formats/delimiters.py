@@ -10,7 +10,7 @@ from webapp.tables.cells.shapes import is_value
 from webapp.tables.errors import TableError
 from webapp.tables.formats.grid import Row, as_row, extent
 from webapp.tables.formats.quotes import STRAY, mend_quotes
-from webapp.tables.formats.spaces import single_spaced
+from webapp.tables.formats.whitespace import single_spaced
 from webapp.tables.layout.profile import is_comment, spread, usual_width
 from webapp.tables.reading import DELIMITERS
 from webapp.tables.wording import quoted

@@ -8,13 +8,13 @@ from bs4 import UnicodeDammit
 
 from webapp.settings import MB, Limits
 from webapp.tables.errors import TableError
-from webapp.tables.formats.bounds import SPARE_LINES, check_size
 from webapp.tables.formats.delimiters import find_delimiter, from_name, name_of, split
 from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request
+from webapp.tables.formats.limits import SPARE_LINES, check_size
 from webapp.tables.formats.notations import rewrite
 from webapp.tables.formats.parser import SPARE_COLUMNS, Parser
 from webapp.tables.formats.quotes import mend_quotes
-from webapp.tables.formats.spaces import aligned_to_tabs, single_spaced
+from webapp.tables.formats.whitespace import aligned_to_tabs, single_spaced
 
 NOT_TABLES = {
     "a PDF": rb"%PDF-",

@@ -15,8 +15,8 @@ from webapp.messages import Notice, Remedy
 from webapp.settings import MB, Limits
 from webapp.tables.errors import TableError
 from webapp.tables.formats.archives import unpacked_size
-from webapp.tables.formats.bounds import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
 from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request, as_row
+from webapp.tables.formats.limits import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
 from webapp.tables.formats.text import not_a_table
 from webapp.tables.wording import quoted, some
 
