@@ -205,14 +205,13 @@ def test_an_unreadable_value_is_refused(cells, typed):
 @pytest.mark.parametrize(
     "odd", ["São luís", "São  Luís", "São Luís.", "Sa\u0303o Luís", "\uff33ão Luís"]
 )
-def test_a_level_typed_another_way_is_pointed_out_and_can_be_merged(odd):
+def test_a_level_typed_another_way_is_merged_unless_kept_apart(odd):
     cells = f"{odd}|São Luís|Natal|NA|São Luís"
-    assert codes(column(cells)) == ["similar_levels"]
-    assert len(column(cells).levels) == 3
-    assert codes(column(cells, spellings="apart")) == []
-    merged = column(cells, spellings="merged")
+    merged = column(cells)
     assert (merged.levels, merged.codes.tolist()) == (("Natal", "São Luís"), [1, 1, 0, -1, 1])
     assert codes(merged) == ["merged_levels"]
+    apart = column(cells, **merged.notices[0].remedies[0].changes)
+    assert (len(apart.levels), codes(apart)) == (3, [])
 
 
 def test_levels_that_really_differ_are_left_alone():

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from webapp.messages import Refusal
-from webapp.tables import Reading, read_snapshot, read_table, write_snapshot
+from webapp.settings import Limits
+from webapp.tables import Reading, preview, read_snapshot, read_table, write_snapshot
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -131,6 +132,7 @@ def test_every_double_is_read_exactly(values, with_slip):
 PIECES = [
     *'\n\n\n,,,;\t "|()[]=:#-.%$0123\r\0é−',
     *["x", "y", "NA", "1,250", "2.5", "Total", "01/02/2024", "2024-01-31", "TRUE", "1e999", "5 kg"],
+    *["1:30", "-999", "$4K", "7 b", "2009-10", "20260131", "\n\nu,v\n", "\n1,2\n3,4\n", "t: 1 "],
 ]
 ANY_BYTES = st.binary() | st.lists(st.sampled_from(PIECES), max_size=60).map("".join).map(
     str.encode
@@ -139,6 +141,8 @@ READINGS = st.just(Reading()) | st.builds(
     Reading,
     header=st.none() | st.integers(-1, 4),
     delimiter=st.sampled_from([None, "comma", "space", "tab", "\\", "^", '"', "", "é"]),
+    table=st.none() | st.integers(0, 2),
+    kind=st.sampled_from([(), *((("y", kind),) for kind in ("number", "date", "category"))]),
     decimal=st.sampled_from([None, "point", "comma"]),
     missing=st.lists(st.sampled_from(PIECES), max_size=2).map(tuple),
 )
@@ -147,11 +151,14 @@ READINGS = st.just(Reading()) | st.builds(
 @settings(seeded, max_examples=600)
 @given(ANY_BYTES, READINGS)
 def test_any_bytes_give_a_whole_table_or_a_refusal(raw, reading):
+    shown = preview(raw, reading, Limits())
     try:
         table = read_table(raw, reading)
     except Refusal as refusal:
         assert refusal.field in ("data", *Reading.__struct_fields__)  # noqa: PT017
+        assert shown.refusal
         return
+    assert list(shown.kinds) == list(table.columns)
     again = read_table(raw, table.reading)
     assert_same(table, again)
     assert again.notices == table.notices

@@ -4,6 +4,7 @@ from webapp.tables.cells.column import Column
 from webapp.tables.cells.typed import read_number, write_number
 from webapp.tables.editing import CellError, Cells, Edited, edit, editable_cells
 from webapp.tables.errors import TableError, TableTooLarge, UnreadableValue
+from webapp.tables.preview import Line, Preview, preview
 from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading, ToldKind
 from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
@@ -15,6 +16,8 @@ __all__ = [
     "Cells",
     "Column",
     "Edited",
+    "Line",
+    "Preview",
     "Reading",
     "Table",
     "TableError",
@@ -25,6 +28,7 @@ __all__ = [
     "editable_cells",
     "numeric_table",
     "only_values",
+    "preview",
     "read_number",
     "read_snapshot",
     "read_table",

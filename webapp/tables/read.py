@@ -1,6 +1,7 @@
 """The way from bytes to a table: grid, layout, body, kinds, conventions, columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -11,80 +12,128 @@ from webapp.settings import Limits
 from webapp.tables.cells.column import Column
 from webapp.tables.cells.evidence import Convention, Evidence, settle
 from webapp.tables.cells.kinds import judge_all
+from webapp.tables.cells.shapes import is_value
 from webapp.tables.errors import TableError
 from webapp.tables.formats import binary
+from webapp.tables.formats.decoding import Text, decode
 from webapp.tables.formats.delimiters import name_of
-from webapp.tables.formats.grid import Grid
+from webapp.tables.formats.grid import Grid, Row, extent, row_of
 from webapp.tables.formats.limits import check_size
 from webapp.tables.formats.text import read_text
-from webapp.tables.layout import schema, summaries
-from webapp.tables.layout.header import Layout, find_layout
+from webapp.tables.layout import schema
+from webapp.tables.layout.body import Body, load_body, other_tables
+from webapp.tables.layout.header import Layout
 from webapp.tables.layout.names import default_names, distinct_names
+from webapp.tables.layout.profile import is_comment
+from webapp.tables.layout.summaries import Summaries, find_summaries
 from webapp.tables.layout.transpose import turned
-from webapp.tables.layout.trimming import trim, without_rows
+from webapp.tables.layout.trimming import Trimmed, trim, without_rows
 from webapp.tables.reading import Reading
 from webapp.tables.table import Table
-from webapp.tables.wording import quoted_row
+from webapp.tables.wording import quoted_row, some
 
 NO_OVERRIDES, DEFAULT_LIMITS = Reading(), Limits()
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A table, and what became of the rows of its body."""
+
+    table: Table
+    trimmed: Trimmed
+    summaries: list[int]  # rows of the trimmed frame
 
 
 def read_table(
     raw: bytes, reading: Reading = NO_OVERRIDES, limits: Limits = DEFAULT_LIMITS
 ) -> Table:
     """Read a file or pasted text, judging by its content alone. Raises only TableError."""
-    if binary.is_parquet(raw):
-        return _read_parquet(raw, reading, limits)
-    if binary.is_workbook(raw):
+    kind = binary.format_of(raw)
+    if kind and kind != "workbook":
+        return _read_columns(raw, kind, reading, limits)
+    if kind:
         grid = binary.read_workbook(raw, reading.sheet, limits)
     else:
-        grid = read_text(raw, reading.delimiter, limits)
-    sideways = turned(grid) if reading.header is None else None
-    grid = sideways or grid
-    layout = find_layout(grid, reading.header)
-    plan = schema.plan(layout, reading.decimal)
-    frame, trimmed = trim(grid.load(plan.request), layout, grid.delimiter)
-    loaded = schema.convert(frame, plan.request)
-    cells = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
-    _check_rows(list(cells.values()), limits)
-    if layout.header:
-        names, renamed = distinct_names({at: layout.names[at] for at in cells})
+        grid = text_grid(decode(raw, reading.encoding), reading, limits)
+    return table_of(grid, body_of(grid, reading), reading, limits).table
+
+
+def text_grid(text: Text, reading: Reading, limits: Limits) -> Grid:
+    return replace(read_text(text.data, reading.delimiter, limits), notices=text.notices)
+
+
+def body_of(grid: Grid, reading: Reading) -> Body:
+    transposed = turned(grid) if reading.header is None else None
+    if transposed:
+        return replace(load_body(transposed, reading), header=None)
+    return load_body(grid, reading)
+
+
+def table_of(grid: Grid, body: Body, reading: Reading, limits: Limits) -> Typed:
+    layout, has_header = body.layout, any(body.layout.names)
+    trimmed = trim(body.frame, layout, grid.delimiter)
+    loaded = schema.convert(trimmed.frame, body.plan.request)
+    used = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
+    _check_rows(list(used.values()), limits)
+    if has_header:
+        names, renamed = distinct_names({at: layout.names[at] for at in used})
     else:
-        names, renamed = default_names(len(cells)), []
+        names, renamed = default_names(len(used)), []
+    is_one_of_several = len(body.blocks) > 1
     reading = msgspec.structs.replace(
         reading,
         sheet=grid.sheet,
-        header=None if sideways else layout.header,
+        table=body.index + 1 if is_one_of_several else reading.table,
+        header=body.header,
         delimiter=grid.delimiter and name_of(grid.delimiter),
     )
-    body = dict(zip(names, cells.values(), strict=True))
-    columns, settled = _columns(body, reading, plan.evidence)
-    labels = summaries.labelled_rows(list(columns.values()), len(body[names[0]]))
-    found = summaries.find_totals(labels, list(columns.values())) if labels else {}
-    if found:
-        body = without_rows(pl.DataFrame(body), pl.Series(list(found))).to_dict()
-        columns, settled = _columns(body, reading, plan.evidence)
-    rows = len(body[names[0]])
-    notices = [*grid.notices, *_layout_notices(grid, layout), *renamed, *trimmed]
-    return Table(
-        columns=columns,
-        rows=rows,
-        reading=settled,
-        source=grid.source,
-        has_header=layout.header > 0,
-        sheets=grid.sheets,
-        notices=(*notices, *summaries.report(labels, found, rows, list(columns.values()))),
+    cells = dict(zip(names, used.values(), strict=True))
+    columns, settled = _columns(cells, reading, body.plan.evidence)
+    rows = trimmed.frame.height
+    notices = [
+        *(grid if body.index else body.grid).notices,
+        *([other_tables(body)] if is_one_of_several else []),
+        *_layout_notices(body.grid, layout, reading.table),
+        *renamed,
+        *trimmed.notices,
+    ]
+    summaries = Summaries([]) if reading.summaries else find_summaries(list(columns.values()), rows)
+    if summaries.rows:
+        frame, rows = pl.DataFrame(cells), rows - len(summaries.rows)
+        notices.append(_left_out(frame, summaries.rows))
+        cells = without_rows(frame, pl.Series(summaries.rows)).to_dict()
+        columns, settled = _columns(cells, reading, body.plan.evidence)
+    if summaries.doubt:
+        remedy = Remedy(f"Leave out row {rows}", {"exclude": str(rows)})
+        text = f"Row {rows} {summaries.doubt}, so it was kept."
+        notices.append(Notice("total_kept", text, [remedy], prominent=True))
+    titles = tuple(block.title for block in body.blocks) if is_one_of_several else ()
+    table = Table(
+        columns, rows, settled, grid.source, has_header, grid.sheets, titles, tuple(notices)
+    )
+    return Typed(table, trimmed, summaries.rows)
+
+
+def _left_out(frame: pl.DataFrame, rows: list[int]) -> Notice:
+    labels = (
+        quoted_row([cell for cell in row if cell and not is_value(cell)][:2] or row)
+        for row in (row_of(frame, at) for at in rows)
+    )
+    return Notice(
+        "total_left_out",
+        f"Left out {counted(len(rows), 'summary row')}: {some(labels, len(rows))}.",
+        [Remedy("Keep as data", {"summaries": "kept"})],
     )
 
 
-def _read_parquet(raw: bytes, reading: Reading, limits: Limits) -> Table:
-    """Parquet states its own names and types, so there is no layout to find."""
-    frame, notices = binary.read_parquet(raw, limits)
+def _read_columns(raw: bytes, kind: str, reading: Reading, limits: Limits) -> Table:
+    """Such a file states its own names and types, so there is no layout to find."""
+    frame, notices = binary.read_columns(raw, kind, reading, limits)
     _check_rows(frame.get_columns(), limits)
     names, renamed = distinct_names(dict(enumerate(frame.columns)))
-    reading = msgspec.structs.replace(reading, sheet=None, header=None, delimiter=None)
+    reading = msgspec.structs.replace(reading, sheet=None, table=None, header=None, delimiter=None)
     columns, settled = _columns(dict(zip(names, frame, strict=True)), reading, Evidence())
-    return Table(columns, frame.height, settled, "Parquet file", True, (), (*notices, *renamed))
+    return Table(columns, frame.height, settled, kind, True, notices=(*notices, *renamed))
 
 
 def _is_used(column: pl.Series) -> bool:
@@ -103,7 +152,7 @@ def _columns(
     body: dict[str, pl.Series], reading: Reading, known: Evidence
 ) -> tuple[dict[str, Column], Reading]:
     """Type the columns, with the decimal mark and the date order that they show between them."""
-    contents = dict(zip(body, judge_all(list(body.values()), reading.missing), strict=True))
+    contents = judge_all(body, reading)
     numbers, dates = (
         [each.evidence for each in contents.values() if each.kind == kind and each.evidence.votes]
         for kind in ("number", "date")
@@ -113,7 +162,9 @@ def _columns(
         "date": settle(dates, reading.dates),
     }
     columns = {
-        name: Column(name, content, conventions.get(content.kind, Convention()), reading)
+        name: Column(
+            name, content, conventions.get(content.kind, Convention()), reading, guess=True
+        )
         for name, content in contents.items()
     }
     ways: dict[str, Any] = {"decimal": conventions["number"].way, "dates": conventions["date"].way}
@@ -131,17 +182,28 @@ def _decimal_mark(columns: list[Evidence], reading: Reading) -> Convention:
     return settle(columns, reading.decimal)
 
 
-def _layout_notices(grid: Grid, layout: Layout) -> Iterator[Notice]:
+def _layout_notices(grid: Grid, layout: Layout, table: int | None) -> Iterator[Notice]:
+    def as_names(row: Row, number: int) -> list[Remedy]:
+        changes = {"header": str(number), "table": None if table is None else str(table)}
+        return [Remedy(f"Take the names from {quoted_row(row)}", changes)]
+
+    if layout.unmatched:
+        text = f"{quoted_row(layout.unmatched)} does not have one name for each column."
+        yield Notice("names_unmatched", text, prominent=True)
     if layout.above:
         skipped = counted(len(layout.above), "line")
+        is_row = extent(layout.above[-1]) == len(layout.names) and not is_comment(layout.above[-1])
         yield Notice(
-            "title_skipped", f"Skipped {skipped} above the table: {quoted_row(layout.above[0])}."
+            "title_skipped",
+            f"Skipped {skipped} above the table: {quoted_row(layout.above[0])}.",
+            as_names(layout.above[-1], len(layout.above)) if is_row else [],
         )
     if layout.below:
         yield Notice(
             "units_skipped",
             f"Skipped {counted(len(layout.below), 'row')} of units or descriptions under the "
             f"column names: {quoted_row(layout.below[0])}.",
+            as_names(layout.below[0], layout.header + 1),
         )
     if layout.header and not grid.quoted_names and layout.profile.fit(layout.names).values:
         yield Notice(

@@ -12,9 +12,9 @@ import polars as pl
 
 from webapp.tables.cells.column import Column
 from webapp.tables.cells.dates import MICROSECONDS
-from webapp.tables.cells.evidence import Convention
-from webapp.tables.cells.kinds import Content, Kind
-from webapp.tables.reading import Reading
+from webapp.tables.cells.evidence import Convention, settle
+from webapp.tables.cells.kinds import Content, Kind, judge
+from webapp.tables.reading import Reading, ToldKind
 from webapp.tables.table import Table
 
 # A gap is NaN, NaT or −1.
@@ -74,20 +74,36 @@ def write_snapshot(table: Table) -> bytes:
 
 
 def read_snapshot(raw: bytes, reading: Reading) -> Table:
-    """Of `reading`, only further gap marks and the merging of spellings still apply."""
+    """Of `reading`, only what was told of gaps, kinds and spellings applies."""
     stored = msgspec.msgpack.decode(raw, type=Stored)
     settled = msgspec.convert(
         {
             "decimal": stored.decimal,
             "dates": stored.dates,
+            "kind": reading.kind,
             "missing": reading.missing,
+            "keep": reading.keep,
             "spellings": reading.spellings or ("apart" if stored.spellings_apart else None),
         },
         Reading,
     )
     gaps = {mark.strip() for mark in reading.missing}
     contents = {column.name: _content(column, gaps) for column in stored.columns}
-    return typed_table(contents, settled, stored.has_header)
+    table = typed_table(contents, settled, stored.has_header)
+    told = {
+        name: _as_kind(table.columns[name], kind, settled)
+        for name, kind in reading.kind
+        if name in table.columns and table.columns[name].kind != kind
+    }
+    return replace(table, columns=table.columns | told)
+
+
+def _as_kind(column: Column, kind: ToldKind, reading: Reading) -> Column:
+    """The column's text, read anew as another kind."""
+    cells = pl.Series(column.cells(range(len(column.gaps)))).replace("", None)
+    content = judge(cells, reading.missing, kind)
+    way = reading.dates if kind == "date" else reading.decimal
+    return Column(column.name, content, settle([content.evidence], way), reading)
 
 
 def only_values(table: Table, names: list[str]) -> Table:
@@ -123,7 +139,8 @@ def _content(stored: StoredColumn, gaps: set[str]) -> Content:
     if stored.kind == "category":
         levels = pl.Series([None if x in gaps else x for x in stored.levels], dtype=pl.String)
         cells = levels.extend_constant(None, 1).gather(array)
-        return Content("category", cells, words=levels.drop_nulls())
+        words = levels.drop_nulls()
+        return Content("category", cells, words=words, levels=tuple(words))
     return Content(
         stored.kind,
         pl.Series(array, dtype=MICROSECONDS if stored.kind == "date" else None, nan_to_null=True),

@@ -17,6 +17,7 @@ class Table:
     source: str
     has_header: bool
     sheets: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()  # the title or names of each in this text or sheet, if several
     notices: tuple[Notice, ...] = ()
     is_typed: bool = False  # a snapshot, which has no layout or notation left to choose
 

@@ -10,16 +10,19 @@ from numpy.typing import NDArray
 from propcache import cached_property
 
 from webapp.messages import Notice
-from webapp.tables.cells import dates, notices, numbers
+from webapp.tables.cells import dates, durations, notices, numbers
 from webapp.tables.cells.evidence import Convention, count
-from webapp.tables.cells.kinds import Content, without_unit
-from webapp.tables.cells.spellings import other_spellings, respelled
+from webapp.tables.cells.gap_codes import GapCode, find_gap_code, proven_codes
+from webapp.tables.cells.kinds import Content
+from webapp.tables.cells.levels import in_order, other_spellings, respelled
+from webapp.tables.cells.shapes import is_plain_number
 from webapp.tables.cells.typed import read_number
 from webapp.tables.errors import TableError, UnreadableValue
 from webapp.tables.reading import Reading
 from webapp.tables.wording import quoted
 
 MICROSECONDS_A_DAY = 86_400e6
+MOST_SLIPS = 0.25  # of the filled cells; past that, and past two, the user is asked
 FIRST_WAY = {"number": "point", "date": "dmy"}
 
 
@@ -27,15 +30,19 @@ class Column:
     """Never changes once made, so threads can share it: at worst, two work out the same thing."""
 
     def __init__(
-        self, name: str, content: Content, convention: Convention, reading: Reading
+        self,
+        name: str,
+        content: Content,
+        convention: Convention,
+        reading: Reading,
+        guess: bool = False,  # at gap codes and spellings; never for cells that were typed or saved
     ) -> None:
         self.name = name
         self.kind = content.kind
-        self._merged = other_spellings(content) if reading.spellings == "merged" else {}
-        self._content = respelled(content, self._merged)
+        self._judged = content
         self._convention = convention
-        self._missing = reading.missing
-        self._doubts_spellings = reading.spellings is None
+        self._reading = reading
+        self._guess = guess
         self.way = convention.for_column(content.evidence)  # None if nothing settles it
         self._way = self.way or FIRST_WAY.get(self.kind, "")
 
@@ -47,19 +54,25 @@ class Column:
         elif self.kind == "date":
             values = self._days(self._parsed)
         else:
-            values = self._parsed.to_numpy()
-            unusable = np.isinf(values)
-            if self._missing and self.kind == "number":
-                unusable |= np.isin(values, [_gap_mark(mark, self._way) for mark in self._missing])
-            if unusable.any():
-                values = np.where(unusable, np.nan, values)
+            values = self.numbers
+            for code in self._gap_codes:
+                values = np.where(values == code.value, np.nan, values)
         values.flags.writeable = False
         return values
 
     @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """A number column's values, with any code such as −999 still among them."""
+        values = self._parsed.to_numpy()
+        unusable = np.isinf(values)
+        if self._reading.missing and self.kind == "number":
+            unusable |= np.isin(values, self._marks(self._reading.missing))
+        return np.where(unusable, np.nan, values) if unusable.any() else values
+
+    @cached_property
     def gaps(self) -> NDArray[np.bool_]:
         if self.kind == "category":
-            return self._content.cells.is_null().to_numpy()
+            return self._judged.cells.is_null().to_numpy()
         return np.isnan(self.values)
 
     @cached_property
@@ -71,7 +84,8 @@ class Column:
     def levels(self) -> tuple[str, ...]:
         """The distinct cells in sorted order; for other kinds than category, in order of value."""
         if self.kind == "category":
-            return tuple(self._content.words.sort()) if self._content.words is not None else ()
+            words = self._content.words
+            return self._content.levels or (() if words is None else in_order(words))
         _, rows = np.unique(self.values, return_index=True)
         return tuple(self.cells(rows[~self.gaps[rows]].tolist()))
 
@@ -101,9 +115,18 @@ class Column:
     @cached_property
     def question(self) -> TableError | None:
         """Set while the cells can be read two ways; `values` then holds only a guess."""
-        if self.way or not self._content.evidence.matters:
+        content = self._judged
+        if not self.way and content.evidence.matters:
+            return notices.question(self.name, content)
+        if not self._guess:
             return None
-        return notices.question(self.name, self._content)
+        if content.how == "open code":
+            return notices.question_about_na(self.name, self._reading)
+        if not self.has_words or self.name in dict(self._reading.kind):
+            return None
+        if len(self.slips) > max(2, MOST_SLIPS * (filled := content.cells.count())):
+            return notices.question_about_slips(self.name, self.kind, self.slips, filled)
+        return None
 
     @cached_property
     def percent(self) -> bool:
@@ -146,7 +169,7 @@ class Column:
         if self.question:
             raise self.question
         if self.kind == "category":
-            return Content("category", content.cells, words=content.words)
+            return Content("category", content.cells, words=content.words, levels=content.levels)
         written = {**content.written, **self.slips}
         if self.kind == "number" and content.cells.dtype == pl.String:
             rows = (
@@ -160,11 +183,11 @@ class Column:
 
     @property
     def has_words(self) -> bool:
-        return self._content.words is not None
+        return self._judged.words is not None
 
     def find(self, pattern: str, most: int) -> dict[int, str]:
         """The words that match, by row index; none at all if there are more than `most`."""
-        cells, words = self._content.cells, self._content.words
+        cells, words = self._judged.cells, self._judged.words
         if words is None or (words := words.filter(words.str.contains(pattern))).is_empty():
             return {}
         rows = cells.is_in(words.implode()).arg_true()
@@ -173,23 +196,45 @@ class Column:
     @property
     def nbytes(self) -> int:
         """The memory held once everything has been worked out."""
-        cells = self._content.cells
+        cells, bare = self._judged.cells, self._judged.bare
         if cells.dtype != pl.String:
-            return len(cells) * (
-                17 if self._missing or cells.has_nulls() or cells.n_chunks() > 1 else 9
-            )
-        return int(cells.estimated_size()) + len(cells) * (37 + 8 * len(self._content.moments))
+            is_copied = self._reading.missing or cells.has_nulls() or cells.n_chunks() > 1
+            return len(cells) * (17 if is_copied else 9)
+        text = int(cells.estimated_size() + (0 if bare is None else bare.estimated_size()))
+        return text + len(cells) * (37 + 8 * len(self._judged.moments))
+
+    @cached_property
+    def _merged(self) -> dict[str, str]:
+        told = self._reading.spellings
+        if told == "merged" or (self._guess and told is None):
+            return other_spellings(self._judged, with_codes=told == "merged")
+        return {}
+
+    @cached_property
+    def _content(self) -> Content:
+        return respelled(self._judged, self._merged)
+
+    @cached_property
+    def _gap_codes(self) -> list[GapCode]:
+        if not self._guess or self.kind != "number":
+            return []
+        return proven_codes(self.numbers, self._marks(self._reading.keep))
+
+    def _marks(self, texts: Sequence[str]) -> list[float]:
+        return [_gap_mark(text, self._way) for text in texts]
 
     @cached_property
     def _parsed(self) -> pl.Series:
-        content = self._content
+        content = self._judged
         if content.cells.dtype != pl.String:
             return content.cells
         if self.kind == "date":
             return content.moments[self._way]
         if self.kind == "boolean":
             return _truth(content.cells)
-        text = without_unit(numbers.standardise(content.cells), content.unit)
+        text = numbers.standardise(content.cells) if content.bare is None else content.bare
+        if text.dtype != pl.String:
+            return text
         dissent = sum(content.evidence.votes.values()) - content.evidence.votes[self._way]
         return numbers.parse(text, self._way, all_valid=content.words is None and not dissent)
 
@@ -211,10 +256,23 @@ class Column:
             yield notices.assumption(self.name, self._content, self.way)
         if self._merged:
             yield notices.merged_levels(self.name, self._merged)
-        elif self._doubts_spellings and (alike := other_spellings(self._content)):
+        if self._reading.spellings is None and (
+            alike := other_spellings(self._content, with_codes=True)
+        ):
             yield notices.similar_levels(self.name, alike)
+        yield from notices.about_notation(self.name, self._judged, self._reading)
+        if self.origin and isinstance(latest := self._parsed.max(), datetime):
+            yield from notices.about_century(
+                self.name, self._judged, (self.origin.year, latest.year)
+            )
         if self.kind == "number":
-            yield from notices.gap_code(self.name, self.values, self._missing)
+            yield from (
+                notices.gap_code(self.name, code, self._reading) for code in self._gap_codes
+            )
+            if suspect := find_gap_code(self.values, self._marks(self._reading.keep)):
+                yield notices.gap_code(self.name, suspect._replace(is_proven=False), self._reading)
+            if self.name not in dict(self._reading.kind):
+                yield from notices.maybe_dates(self.name, self.values)
             yield from notices.about_labels(self.name, self._content)
 
     def read(self, text: str) -> float:
@@ -223,11 +281,19 @@ class Column:
         return value if isinstance(value, float) else float(self._days(pl.Series([value]))[0])
 
     def read_cell(self, text: str) -> float | datetime:
+        text, unit = text.strip(), self._judged.unit
         if self.kind == "number":
-            return read_number(text.strip().removesuffix(self._content.unit), self.way)
-        cell = numbers.standardise(pl.Series([text.strip()]))
+            if (
+                unit
+                and not is_plain_number(text)
+                and (value := durations.read_typed(text, unit)) is not None
+            ):
+                return value
+            return read_number(text.removesuffix(unit), self.way)
+        cell = numbers.standardise(pl.Series([text]))
         if self.kind == "date":
-            by_order = {way: moments[0] for way, moments in dates.survey(cell)[0].items()}
+            near = self.origin.year + 25 if self.origin else None
+            by_order = {way: moments[0] for way, moments in dates.survey(cell, near)[0].items()}
             values = {by_order.get(self.way or "")} - {None} or set(by_order.values()) - {None}
         else:
             values = set(_truth(cell.replace({"1": "true", "0": "false"})).drop_nulls())

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import pairwise
 
 import polars as pl
 
@@ -35,10 +36,37 @@ _NAME = "(?P<month>" + "|".join(name for name in MONTHS if name.isalpha()) + r")
 _MONTH, _DAY = "(?P<month>[0-9]{1,2})", "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _YEAR, _ANY_YEAR = "(?P<year>[12][0-9]{3})", "(?P<year>[12][0-9]{3}|[0-9]{2})"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+# Hours east of UTC. Where a name has several meanings, a column's zone cancels out of its slopes.
+ZONES = {
+    name: float(offset)
+    for offset, names in {
+        -10: "hst",
+        -9: "akst",
+        -8: "pst akdt",
+        -7: "mst pdt",
+        -6: "cst mdt",
+        -5: "est cdt",
+        -4: "edt ast",
+        -3: "adt",
+        0: "z utc gmt wet",
+        1: "cet mez bst west",
+        2: "cest mesz eet sast",
+        3: "eest msk",
+        5.5: "ist",
+        8: "sgt hkt awst",
+        9: "jst kst",
+        10: "aest",
+        11: "aedt",
+        12: "nzst",
+        13: "nzdt",
+    }.items()
+    for name in names.split()
+}
 _TIME = (
     r"(?:(?:t|,? +| at )(?P<hour>[01]?[0-9]|2[0-4]):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<zone>[-+][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
+    r"(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))? ?(?:(?P<half>[ap])\.? ?m\.?)?"
+    r" ?(?P<zone_name>[a-z]{1,4})?"
+    r"(?:(?P<zone>[-+][0-9]{1,2}?):?(?P<zone_minute>[0-9]{2})?(?: \([a-z ]+\)| utc)?)?)?"
 )
 _EITHER_ORDER = rf"{_DAY}(?:[-/]|\. ?){_MONTH}(?:[-/]|\. ?){_ANY_YEAR}{_TIME}"
 _FORMS = [
@@ -57,16 +85,26 @@ _FORMS = [
 DATE = rf"^(?i:{_WEEKDAY}(?:{re.sub(r'[?]P<[a-z_]+>', '?:', '|'.join(_FORMS))}))$"
 ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f")
 YEARS = datetime(1000, 1, 1), datetime(9999, 1, 1)
-CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
+LATEST_SHORT_YEAR = 2049  # where two-digit years end, if nothing else says
 MICROSECONDS = pl.Datetime("us")
 
 
-def survey(text: pl.Series) -> tuple[dict[str, pl.Series], Evidence]:
-    """The cells as moments, read day first and month first, and what they show about the order."""
+def survey(text: pl.Series, near: int | None = None) -> tuple[dict[str, pl.Series], Evidence]:
+    """The cells as moments, read day first and month first, and what they show about the order.
+
+    Two-digit years are put `near` a year, if one is given.
+    """
     if (moments := parse_iso(text)) is not None:
         return {"dmy": moments, "mdy": moments}, Evidence()
-    distinct = text.drop_nulls().unique()
-    parsed = pl.concat(_parse_form(distinct, form) for form in _FORMS).unique("cell")
+    parts = _take_apart(text.drop_nulls().unique())
+    year = pl.col("year").cast(pl.Int32)
+    first = _first_of_century(parts["year"].unique().cast(pl.Int32).to_list(), near)
+    year = pl.when(year < 100).then(first + (year - first) % 100).otherwise(year)
+    day, month = pl.col("day").fill_null("1"), pl.col("month").replace(MONTHS)
+    time = _time_of_day() if parts["hour"].count() else pl.duration(time_unit="us")
+    usual = _date(year, month, day)
+    swapped = pl.when("either").then(_date(year, day, month)).otherwise(usual)
+    parsed = parts.select("cell", dmy=usual + time, mdy=swapped + time)
     cells = text.to_frame("cell").join(parsed, on="cell", how="left", maintain_order="left")
     ways = {way: cells[way] for way in ("dmy", "mdy")}
     readable = {way: moments.is_not_null() for way, moments in ways.items()}
@@ -90,33 +128,52 @@ def parse_iso(text: pl.Series) -> pl.Series | None:
     return None
 
 
-def _parse_form(text: pl.Series, form: str) -> pl.DataFrame:
-    pattern = f"(?i)^{_WEEKDAY}{form}$"
-    text = text.filter(text.str.contains(pattern))
-    if text.is_empty():
-        return pl.DataFrame(schema={"cell": pl.String, "dmy": MICROSECONDS, "mdy": MICROSECONDS})
-    parts = text.str.to_lowercase().str.extract_groups(pattern).struct.unnest()
-    day = pl.col("day").fill_null("1") if "day" in parts else pl.lit("1")
-    month = pl.col("month").replace(MONTHS)
-    swapped = (day, month) if form == _EITHER_ORDER else (month, day)
-    time = _time_of_day() if "hour" in parts else pl.duration(time_unit="us")
-    return parts.select(cell=text, dmy=_date(month, day) + time, mdy=_date(*swapped) + time)
+def _take_apart(cells: pl.Series) -> pl.DataFrame:
+    """A row of named parts for each cell that has some form. Most columns have just one."""
+    schema = dict.fromkeys(["cell", *re.compile(_EITHER_ORDER).groupindex], pl.String)
+    found = [pl.DataFrame(schema={**schema, "either": pl.Boolean})]
+    patterns = [f"(?i)^{_WEEKDAY}{form}$" for form in _FORMS]
+    likeliest = [p for p in patterns if len(cells) and re.match(p, cells[0][:100])][:1]
+    for pattern in dict.fromkeys([*likeliest, *patterns]):
+        if cells.is_empty():
+            break
+        matches = cells.str.contains(pattern)
+        if matches.any():
+            text, cells = cells.filter(matches), cells.filter(~matches)
+            parts = text.str.to_lowercase().str.extract_groups(pattern).struct.unnest()
+            found.append(parts.with_columns(cell=text, either=pattern == patterns[0]))
+    return pl.concat(found, how="diagonal")
 
 
-def _date(month: pl.Expr, day: pl.Expr) -> pl.Expr:
-    year = pl.col("year").cast(pl.Int32)
-    century = pl.when(year < CENTURY_PIVOT).then(2000).when(year < 100).then(1900).otherwise(0)
-    iso = pl.concat_str(year + century, month, day, separator="-")
+def _first_of_century(years: list[int], near: int | None) -> int:
+    """The first of the hundred years in which the two-digit years make the shortest span."""
+    short, full = (
+        sorted(year for year in years if year < 100),
+        [year for year in years if year >= 100],
+    )
+    if near or full:
+        return (near or (min(full) + max(full)) // 2) - 50
+    if not short:
+        return 0
+    latest, _ = max(pairwise([short[-1] - 100, *short]), key=lambda pair: pair[1] - pair[0])
+    return LATEST_SHORT_YEAR - (LATEST_SHORT_YEAR - latest) % 100 - 99
+
+
+def _date(year: pl.Expr, month: pl.Expr, day: pl.Expr) -> pl.Expr:
+    iso = pl.concat_str(year, month, day, separator="-")
     return iso.str.to_date("%Y-%m-%d", strict=False).cast(MICROSECONDS)
 
 
 def _time_of_day() -> pl.Expr:
     def part(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64).fill_null(0)
+        return pl.col(name).str.replace(",", ".").cast(pl.Float64).fill_null(0)
 
     hour, half = part("hour"), pl.col("half")
-    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
+    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     west = pl.col("zone").str.starts_with("-")
     zone = 60 * part("zone") + pl.when(west).then(-1).otherwise(1) * part("zone_minute")
+    zone += 60 * pl.col("zone_name").fill_null("z").replace_strict(
+        ZONES, default=None, return_dtype=pl.Float64
+    )
     seconds = 60 * (60 * hour + part("minute") - zone) + part("second")
     return (seconds * 1e6).round().cast(pl.Int64).cast(pl.Duration("us"))

@@ -3,9 +3,12 @@
 import re
 from enum import IntEnum
 
+from webapp.tables.cells.adornments import ADORNED_NUMBER
 from webapp.tables.cells.dates import DATE
+from webapp.tables.cells.durations import DURATION
 from webapp.tables.cells.gaps import GAP_AMONG_VALUES
 from webapp.tables.cells.numbers import LOOKALIKES, NUMBER, WITH_UNIT
+from webapp.tables.cells.periods import SPAN
 
 
 class Shape(IntEnum):
@@ -16,9 +19,10 @@ class Shape(IntEnum):
     DATE = 4
     MEASURE = 5  # a number with a unit
     BOOLEAN = 6
+    DURATION = 7
 
 
-VALUES = frozenset({Shape.NUMBER, Shape.DATE, Shape.MEASURE, Shape.BOOLEAN})
+VALUES = frozenset({Shape.NUMBER, Shape.DATE, Shape.MEASURE, Shape.BOOLEAN, Shape.DURATION})
 BOOLEAN = "^(?i:true|false)$"
 ANY_NUMBER = "|".join(NUMBER.values())
 LONGEST_VALUE = 400
@@ -27,8 +31,9 @@ is_plain_number = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9
 _PLAIN_TWINS = str.maketrans(LOOKALIKES)
 _PATTERNS = {
     Shape.GAP: GAP_AMONG_VALUES,
-    Shape.NUMBER: ANY_NUMBER,
-    Shape.DATE: DATE,
+    Shape.NUMBER: f"{ANY_NUMBER}|{ADORNED_NUMBER}",
+    Shape.DATE: f"{DATE}|{SPAN}",
+    Shape.DURATION: DURATION,
     Shape.MEASURE: WITH_UNIT,
     Shape.BOOLEAN: BOOLEAN,
 }

@@ -10,12 +10,12 @@ REPEATED_CELLS = re.compile(rb'number-columns-repeated="([0-9]{1,18})"')
 OPENING_BYTES = 2**23
 
 
-def unpacked_size(raw: bytes) -> int:
-    """A lower bound, which lets the plain cases be refused before any memory is spent."""
+def unpacked_size(raw: bytes) -> int | None:
+    """A lower bound, to refuse plain cases before any memory is spent. None if no workbook."""
     with ZipFile(BytesIO(raw)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if "content.xml" not in archive.namelist():
-            return size
+            return size if any(name.startswith("xl/") for name in archive.namelist()) else None
         with archive.open("content.xml") as content:
             sheets = content.read(OPENING_BYTES).split(b"</table:table>")
     return max(size, BYTES_PER_SHEET_CELL * sum(map(_cells, sheets)))

@@ -19,6 +19,8 @@ from webapp.tables.wording import quoted
 PRIOR = {"\t": 0.35, ";": 0.3, "|": 0.2, ",": 0.1, " ": -0.2}
 CELLS_SCORED = 12
 
+csv.field_size_limit(2**24)  # at its default, one long cell would end the table
+
 
 def name_of(delimiter: str) -> str:
     return next((name for name, mark in DELIMITERS.items() if mark == delimiter), delimiter)

@@ -1,11 +1,14 @@
 """Tables that are not rows of delimited cells, rewritten as such, with tabs."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from webapp.messages import counted
 from webapp.tables.cells.shapes import is_value
 from webapp.tables.errors import TableError
+from webapp.tables.formats.labelled import labelled_values
+from webapp.tables.layout.names import default_names
 from webapp.tables.wording import quoted
 
 LARGEST = 2**23  # bytes; these are typed or pasted
@@ -13,7 +16,11 @@ MOST_LINES = 1000  # of lists; a longer text is rows
 OPENING = 1000  # bytes in which a notation shows itself
 
 RULE = re.compile(r"(?m)^[ \t]*[|+]?[ \t]*:?[-=]+:?[ \t]*(?:[|+][ \t]*(?::?[-=]+:?[ \t]*)?)+$")
+POINT = r"[(\[{][^()\[\]{}\n]*[)\]}]"
 TUPLE = re.compile(r"[(\[{]([^()\[\]{}\n]*)[)\]}]")
+NAMED_POINT = re.compile(
+    r"([^\W\d][\w'′]{0,20}(?: \w{1,9})?) ?[=:]? ?\(([^()\n]*)\)[\s,;.]*(?:and )?"
+)
 LIST = re.compile(
     r"(?P<name>[^=:,;\t]{1,80}?) *(?:=|:|<-)\s*(?:[\w.]*[(\[{]+)?(?P<items>[^=]*[^=)\]};,\s])"
     r"[)\]};,\s]*"
@@ -27,8 +34,10 @@ def rewrite(data: bytes) -> tuple[str, bytes] | None:
         return None
     notations: list[tuple[str, bytes, Callable[[str], list[str] | None]]] = [
         ("Markdown table", rb"[-=] ?:? ?[|+]", _markdown),
+        ("list of points", rb"\(", _named_points),
         ("list of points", rb"[(\[{]", _points),
         ("list of points", rb"\A\s*[-0-9].*[ ;].*\s*\Z", _bare_points),
+        ("labelled values", rb"[^0-9] *[=:]", labelled_values),
         ("one list a line", rb"[=:<]", _lists),
     ]
     for name, sign, read in notations:
@@ -61,13 +70,60 @@ def _points(text: str) -> list[str] | None:
     if not start:
         return None
     listing = text[start.end() - 1 :]
-    if re.search(r"[^\s,;.()\[\]{}]", TUPLE.sub("", listing).replace("and", "")):
-        return None
-    points = _split_alike(TUPLE.findall(listing))
+    points = None if _stray_text(listing) else _split_alike(TUPLE.findall(listing))
     if points is None or not any(map(is_value, points[-1])):
+        _refuse_slip(listing)
         return None
     heading = re.split(r"\s*[,;\t]\s*", (start[1] or "").strip())
     return ["\t".join(row) for row in [heading] * (len(heading) == len(points[0])) + points]
+
+
+def _stray_text(listing: str) -> bool:
+    return bool(re.search(r"[^\s,;.()\[\]{}]", TUPLE.sub("", listing).replace("and", "")))
+
+
+def _refuse_slip(listing: str) -> None:
+    """If this is a list of points but for a few, name the first that is not like the others."""
+    if re.search(r"=|<-|: *[(\[]", listing):  # these are named lists
+        return
+    pieces = [
+        piece for piece in re.split(f"({POINT})", listing) if _stray_text(piece.strip("()[]{}"))
+    ]
+    separator = ";" if any(";" in piece[1:-1] for piece in pieces[:2]) else ","
+    sizes = [
+        len(items) if TUPLE.fullmatch(piece) and is_value(items[-1].strip()) else 0
+        for piece in pieces
+        for items in [piece[1:-1].split(separator)]
+    ]
+    size, times = next(iter(Counter(size for size in sizes if size > 1).most_common(1)), (0, 0))
+    if times < len(sizes) and 2 * times > len(sizes) and times > 1:
+        at = next(at for at, other in enumerate(sizes) if other != size)
+        raise TableError(
+            f"Point {at + 1}, {quoted(pieces[at].strip(',; '))}, is not like the others. Give it "
+            f"{size} values in brackets, as in {quoted(pieces[sizes.index(size)])}."
+        )
+
+
+def _named_points(text: str) -> list[str] | None:
+    """A = (1, 2) or A(1, 2). With x = (1, 2) and y = (3, 4), the brackets hold lists instead."""
+    if not NAMED_POINT.match(text := text.strip()):
+        return None
+    named = NAMED_POINT.findall(text)
+    if len(named) < 2 or any(name in ("x", "y") for name, _ in named):
+        return None
+    points = None if NAMED_POINT.sub("", text) else _split_alike([items for _, items in named])
+    if points is None:
+        if len(named) > 2:
+            _refuse_slip(re.sub(r"[^\W\d][\w'′]* ?[=:]? ?(?=\()", "", text))
+        return None
+    if len(points[0]) > min(len(points), 3) or not any(map(is_value, points[-1])):
+        return None
+    return _named_rows([name for name, _ in named], points)
+
+
+def _named_rows(names: list[str], points: list[list[str]]) -> list[str]:
+    header = ["label", *default_names(len(points[0]))]
+    return list(map("\t".join, [header, *([n, *p] for n, p in zip(names, points, strict=True))]))
 
 
 def _bare_points(text: str) -> list[str] | None:
@@ -99,6 +155,9 @@ def _lists(text: str) -> list[str] | None:
     # In "Day 1: Monday, 5, 6" the colon is just part of a label.
     if not all(_is_uniform(items) for items in lists):
         return None
+    names = [name for name, _ in named]
+    if len(names) > len(lists[0]) and "y" not in names:  # more lines than items: each is a row
+        return _named_rows(names, lists)
     columns = [[name, *items] for (name, _), items in zip(named, lists, strict=True)]
     return list(map("\t".join, zip(*columns, strict=True)))
 

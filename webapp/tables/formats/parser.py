@@ -13,8 +13,9 @@ from webapp.tables.formats.grid import MANY_ROWS, Request
 from webapp.tables.formats.quotes import STRAY, has_ditto_marks, mend_quotes
 
 SPARE_COLUMNS = 2
-TYPED_ATTEMPTS = 2
 ZLIB_SIGNATURES = (b"x^", b"x\x01", b"x\xda")
+
+Types = Sequence[type[pl.DataType]]
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,30 @@ class Parser:
         # Notes below the table would spoil an attempt only at its very end.
         if re.search(rb"\n\W*[A-Za-z]{3}", data[-1000:]):
             types[0] = pl.String
-        for _ in range(TYPED_ATTEMPTS):
-            try:
-                rows = self._scan(data, types, ragged=False)
-                return rows.collect() if self.most_rows < MANY_ROWS else self._pour(rows)
-            except pl.exceptions.PolarsError as error:
-                if not (culprit := re.search(r"at column '([0-9]{1,9})' \(column", str(error))):
-                    break
-                types[int(culprit[1]) % len(types)] = pl.String
+        with suppress(pl.exceptions.PolarsError):
+            rows = self._scan(data, types, ragged=False)
+            if self.most_rows < MANY_ROWS:
+                return rows.collect()
+            poured = self._pour(rows)
+            if isinstance(poured, int):
+                fewer = self._types_near(poured, data, types)
+                if fewer != types and set(fewer) != {pl.String}:
+                    poured = self._pour(self._scan(data, fewer, ragged=False))
+            return None if isinstance(poured, int) else poured
         return None
 
-    def _scan(self, data: bytes, types: Sequence[type[pl.DataType]], ragged: bool) -> pl.LazyFrame:
+    def _types_near(self, row: int, data: bytes, types: Types) -> Types:
+        """Text for each column that has a cell of another type where parsing stopped."""
+        text = self._scan(data, [pl.String] * len(types), ragged=False).slice(row, MANY_ROWS)
+        cell = (
+            pl.all().str.replace(",", ".", literal=True) if self.request.decimal_comma else pl.all()
+        )
+        return [
+            pl.String if cells.cast(dtype, strict=False).count() < cells.count() else dtype
+            for cells, dtype in zip(text.select(cell).collect(), types, strict=True)
+        ]
+
+    def _scan(self, data: bytes, types: Types, ragged: bool) -> pl.LazyFrame:
         # polars would try to decompress a text whose first column is called x^2.
         disguise = data.startswith(ZLIB_SIGNATURES)
         return pl.scan_csv(
@@ -75,22 +89,28 @@ class Parser:
             truncate_ragged_lines=ragged,
         )
 
-    def _pour(self, rows: pl.LazyFrame) -> pl.DataFrame:
-        """Collect numbers straight into whole arrays, which spares a second copy of them."""
+    def _pour(self, rows: pl.LazyFrame) -> pl.DataFrame | int:
+        """Collect numbers straight into whole arrays, which spares a second copy of them.
+
+        If a cell is not of its column's type, the answer is the number of rows read until then.
+        """
         schema = rows.collect_schema()
         arrays = {name: np.empty(self.most_rows) for name in schema if schema[name] != pl.String}
         empty: dict[str, list[pl.Series]] = {name: [] for name in arrays}
         texts = {name: pl.Series(name, dtype=pl.String) for name in schema if name not in arrays}
         height = 0
-        for batch in rows.collect_batches():
-            for column in batch:
-                if column.name in texts:
-                    texts[column.name].append(column)
-                    continue
-                arrays[column.name][height : height + batch.height] = column.to_numpy()
-                if column.has_nulls():
-                    empty[column.name].append(column.is_null().arg_true() + height)
-            height += batch.height
+        try:
+            for batch in rows.collect_batches():
+                for column in batch:
+                    if column.name in texts:
+                        texts[column.name].append(column)
+                        continue
+                    arrays[column.name][height : height + batch.height] = column.to_numpy()
+                    if column.has_nulls():
+                        empty[column.name].append(column.is_null().arg_true() + height)
+                height += batch.height
+        except pl.exceptions.PolarsError:
+            return height
         numbers = {name: pl.Series(name, array[:height]) for name, array in arrays.items()}
         for name, places in empty.items():
             if places:

@@ -1,13 +1,14 @@
 """Text, pasted or in a file, as a grid."""
 
 import re
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import polars as pl
-from bs4 import UnicodeDammit
+from numpy.typing import NDArray
 
 from webapp.settings import MB, Limits
-from webapp.tables.errors import TableError
 from webapp.tables.formats.delimiters import find_delimiter, from_name, name_of, split
 from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request
 from webapp.tables.formats.limits import SPARE_LINES, check_size
@@ -16,14 +17,6 @@ from webapp.tables.formats.parser import SPARE_COLUMNS, Parser
 from webapp.tables.formats.quotes import mend_quotes
 from webapp.tables.formats.whitespace import aligned_to_tabs, single_spaced
 
-NOT_TABLES = {
-    "a PDF": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*",
-    "a compressed archive": rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|\x28\xb5\x2f\xfd",
-    "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|svg)",
-    "JSON": rb'(\xef\xbb\xbf)?[\s\[]*\{\s*"[^"]*"\s*:',
-    "formatted text": rb"\{\\rtf",
-}
 HEAD_BYTES, FEWEST_HEAD_ROWS, LONGEST_HEAD = 2**17, 8, 16 * MB
 # A spreadsheet that opened a CSV file as one column saves each of its lines in quotes.
 QUOTED_LINES = re.compile(
@@ -31,14 +24,14 @@ QUOTED_LINES = re.compile(
 )
 
 
-def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
-    data = _unwrapped(_as_utf8(raw))
+def read_text(text: bytes, told: str | None, limits: Limits) -> Grid:
+    data = _unwrapped(text)
     lines = _count_lines(data)
     check_size(lines - SPARE_LINES, 1, limits)
     if hint := re.match(rb'"?sep=([\t -~])"?[,;\t]*\r?\n', data):
         data, told = data[hint.end() :], told or hint[1].decode()
     if told is None and (notation := rewrite(data)):
-        return _grid(notation[1], "\t", limits, source=notation[0])
+        return replace(_grid(notation[1], "\t", limits, notation[0]), is_rewritten=True)
     if data.startswith(b'"') and QUOTED_LINES.fullmatch(_head(data)):
         data = re.sub(rb'(?m)^"|"(?=\r?$)', b"", data).replace(b'""', b'"')
     delimiter = find_delimiter(_head(data)) if told is None else from_name(told)
@@ -46,26 +39,8 @@ def read_text(raw: bytes, told: str | None, limits: Limits) -> Grid:
     if delimiter != " ":
         return _grid(data, delimiter, limits, source, delimiter, lines)
     if aligned := aligned_to_tabs(data):
-        return _grid(aligned, "\t", limits, "space-aligned text", delimiter, lines)
-    return _grid(single_spaced(data), delimiter, limits, source, delimiter, lines)
-
-
-def _as_utf8(raw: bytes) -> bytes:
-    for kind, signature in NOT_TABLES.items():
-        if re.match(signature, raw[:1000]):
-            raise not_a_table(f"This is {kind}, not a table.")
-    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:1000])) > 1 + len(opening) / 100:
-        raise not_a_table("This file is neither text nor a workbook, so no table can be read.")
-    is_utf8 = decoded.original_encoding == "utf-8" and not decoded.contains_replacement_characters
-    return decoded.markup if is_utf8 else text.encode()
-
-
-def not_a_table(cause: str) -> TableError:
-    return TableError(
-        f"{cause} Upload a CSV, Excel, OpenDocument or Parquet file, or paste the cells."
-    )
+        return _grid(aligned, "\t", limits, "space-aligned text", delimiter, lines, data)
+    return _grid(single_spaced(data), delimiter, limits, source, delimiter, lines, data)
 
 
 def _unwrapped(data: bytes) -> bytes:
@@ -86,7 +61,7 @@ def _count_lines(data: bytes) -> int:
 
 def _head(data: bytes) -> bytes:
     """The first lines past any opening comments: many short ones, or a few long ones."""
-    opening = re.match(rb"(?:(?:#.*|[\r\t ,;]*)\n){0,5000}", data)
+    opening = re.match(rb"(?:(?:[#%].*|[\r\t ,;]*)\n){0,5000}", data)
     start = opening.end() if opening else 0
     for count, size in ((HEAD_ROWS, HEAD_BYTES), (FEWEST_HEAD_ROWS, LONGEST_HEAD)):
         *lines, rest = data[start : start + size].split(b"\n", count)
@@ -104,6 +79,7 @@ def _grid(
     source: str,
     delimiter: str | None = None,
     lines: int | None = None,
+    original: bytes | None = None,  # the same lines, before their spaces were tidied
 ) -> Grid:
     head = _head(data)
     whole = len(head) == len(data)
@@ -123,8 +99,35 @@ def _grid(
             data, quotes_in_order=mended == head
         )
 
+    def below(row: int) -> Grid:
+        line = _line_of(mend_quotes(data, separator), row)
+        rest, as_it_came = _from_line(data, line), original and _from_line(original, line)
+        return _grid(rest, separator, limits, source, delimiter, original=as_it_came)
+
+    @cache
+    def first_lines() -> list[bytes]:
+        return (original or head).split(b"\n", numbered[-1][0] + 1)[: numbered[-1][0] + 1]
+
+    def written(row: int) -> str:
+        end = numbered[row + 1][0] if row + 1 < len(rows) else None
+        return b"\n".join(first_lines()[numbered[row][0] : end]).decode(errors="replace").rstrip()
+
     quoted_names = _has_quoted_names(mended, separator)
-    return Grid(source, rows, load, whole, delimiter, quoted_names)
+    return Grid(source, rows, load, whole, below, written, delimiter, quoted_names)
+
+
+def _places(data: bytes, character: str) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord(character))
+
+
+def _line_of(data: bytes, row: int) -> int:
+    """How many lines lie before a row. A line end after an odd number of quotes is in a cell."""
+    ends_row = np.searchsorted(_places(data, '"'), _places(data, "\n")) % 2 == 0
+    return int(np.flatnonzero(ends_row)[:row].max(initial=-1)) + 1
+
+
+def _from_line(data: bytes, line: int) -> bytes:
+    return data[_places(data, "\n")[:line].max(initial=-1) + 1 :]
 
 
 def _has_quoted_names(head: bytes, separator: str) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from webapp.tables.cells.adornments import FOOTNOTE
 from webapp.tables.cells.shapes import Shape, is_value, shape_of
 from webapp.tables.errors import TableError
 from webapp.tables.formats.grid import Grid, Row, extent
@@ -15,6 +16,7 @@ UNIT = re.compile(
     r"|deg(rees)? ?[cf]?|usd|eur|gbp|ppm|lbs?|ft|in|mph|mpg|yyyy.*|dd.mm.*|mm.dd.*)"
     r"|[%$€£]|°.?|[kcmµnMG]?(m|g|s|h|L|l|N|J|W|V|A|K|Pa|Hz|Wh|mol|Ω|bar)[²³23]?(/\S+)?"
 )
+MARK = re.compile(r"^(?:#+|%+|//|!+) *")
 RULE = re.compile(r"[-=_:+]{2,}")
 YEAR = re.compile(r"(1[89]|20)[0-9]{2}|2100")
 
@@ -28,6 +30,7 @@ class Layout:
     above: list[Row]  # titles and notes
     below: list[Row]  # units under the names
     row_names: bool = False
+    unmatched: Row | None = None  # a comment that was told to be the names, and cannot be
 
 
 def find_layout(grid: Grid, told: int | None) -> Layout:
@@ -51,6 +54,8 @@ def find_layout(grid: Grid, told: int | None) -> Layout:
         profile = study(head[at + 1 :])
     if at is None:
         return _without_names(grid, filled, first, profile, told)
+    if _is_marked(grid, at) and not _matches(_names(grid, at, profile), profile):
+        return replace(_without_names(grid, filled, first, study(head), None), unmatched=head[at])
     start = at + 1
     while start < len(head) and _annotates(head[start], profile):
         start += 1
@@ -62,7 +67,7 @@ def find_layout(grid: Grid, told: int | None) -> Layout:
         start=start,
         profile=profile,
         above=[row for row in head[:at] if row],
-        below=[row for row in head[at + 1 : start] if row and not _is_rule(row)],
+        below=[row for row in head[at + 1 : start] if _has_words(row)],
         row_names=row_names,
     )
 
@@ -98,7 +103,7 @@ def _find_names(grid: Grid, first: int | None, profile: Profile) -> int | None:
             break
         if _is_names(head[at], profile) and _could_be_names(grid, at, first, profile):
             candidates.append(at)
-    best = max(candidates, key=lambda at: _merit(head, at, profile), default=None)
+    best = max(candidates, key=lambda at: _merit(grid, at, candidates, profile), default=None)
     complete = best is not None and len(set(head[best]) - {""}) >= profile.value_columns
     if not complete and _labels_columns(head[first], head[first + 1 :], profile):
         return first
@@ -128,32 +133,67 @@ def _could_be_names(grid: Grid, at: int, first: int, profile: Profile) -> bool:
     fit = profile.fit(grid.head[at])
     if fit.values >= fit.words and not _mixes_names(grid.head[at]):
         return False
-    if is_comment(grid.head[at]):
-        return at == first - 1 and len(_names(grid, at, profile)) == profile.width
-    return grid.delimiter != " " or _fits(_names(grid, at, profile), profile)
+    names = _names(grid, at, profile)
+    if _is_marked(grid, at):
+        between = [row for row in grid.head[at + 1 : first] if _has_words(row)]
+        is_last = all(_is_units(row) or len(row) == len(grid.head[at]) for row in between)
+        return is_last and _matches(names, profile) and not names[-1].endswith(".")
+    return grid.delimiter != " " or _fits(names, profile)
+
+
+def _is_marked(grid: Grid, at: int) -> bool:
+    """Whether the row is a comment. Between spaces, or beside another, any mark will do."""
+    mark = MARK.match(grid.head[at][0])
+    if not mark or is_comment(grid.head[at]) or grid.delimiter == " ":
+        return bool(mark)
+    beside = grid.head[max(0, at - 1) : at] + grid.head[at + 1 : at + 2]
+    return any(row and row[0].startswith(mark[0][0]) for row in beside)
+
+
+def _has_words(row: Row) -> bool:
+    return not is_rule(row) and bool(MARK.sub("", "".join(row)))
+
+
+def _matches(names: Row, profile: Profile) -> bool:
+    """One name for each column."""
+    return len(names) == profile.width or extent(names) == max(map(extent, profile.sample))
 
 
 def _fits(row: Row, profile: Profile) -> bool:
     return len(row) >= profile.width - 1 and min(2, profile.width) <= extent(row) <= profile.width
 
 
-def _merit(head: list[Row], at: int, profile: Profile) -> tuple[int, ...]:
-    row = head[at]
+def _merit(grid: Grid, at: int, candidates: list[int], profile: Profile) -> tuple[int, ...]:
+    """Of rows that could all be the names, the first is, and the others say more about them."""
+    row, is_marked = grid.head[at], _is_marked(grid, at)
+    names = _names(grid, at, profile) if is_marked else row
+    # Over two columns, the rows may as well be details such as "Operator, Jo", and so may comments.
+    is_first = profile.width > 2 and not is_marked
+    is_first = is_first or all(_describes(grid.head[other]) for other in candidates if other > at)
     # Where one column holds values, a first row with a slip in it looks just like names.
-    nearness = at if profile.value_columns > 1 or row[0].endswith(":") else -at
+    is_first = is_first or (profile.value_columns < 2 and not is_marked)
+    is_prose = ", " in re.sub('"[^"]*"', "", grid.written(at)) and not grid.is_rewritten
     return (
-        not is_comment(row),
-        _fits(row, profile),
-        not row[0].endswith(":"),
-        len(set(row) - {""}) - profile.fit(row).values,
-        not _is_units(row),
-        nearness,
+        not is_marked,
+        _fits(names, profile),
+        not any(re.search(":( |$)", cell) for cell in names),
+        len(set(names) - {""}) - profile.fit(names).values,
+        not _is_units(names),
+        not is_prose,
+        is_first,
+        -at if is_first else at,
     )
+
+
+def _describes(row: Row) -> bool:
+    """Whether the cells are questions or codes, as a survey puts under its names."""
+    return all(re.search(r"[?{]|\w \w+ \w+ \w", cell) for cell in row if cell)
 
 
 def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
     """Whether a row of numbers is a run of years, or of positions from 0, unlike those below."""
     below = [other for other in below if other != row]
+    row = [re.sub(f"{FOOTNOTE}$", "", cell) for cell in row]
     columns = [at for at, cell in enumerate(row) if shape_of(cell) == Shape.NUMBER]
     cells = [row[at] for at in columns]
     if not all(cell.isascii() and cell.isdigit() for cell in cells) or not any(below):
@@ -173,14 +213,19 @@ def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
 
 def _annotates(row: Row, profile: Profile) -> bool:
     """Whether a row under the names says more about the columns instead of holding data."""
-    if _is_rule(row) or set(row) <= {"", "-"}:  # a dash is the unit of what has none
+    if is_rule(row) or set(row) <= {"", "-"}:  # a dash is the unit of what has none
         return True
     fit = profile.fit(row)
+    if is_comment(row) and not fit.values:
+        return True
+    cells = [cell for cell in row if cell]
+    if all(shape_of(cell) == Shape.MEASURE for cell in cells):  # formats such as 14n, or 125 b
+        return not fit.values and not any(" " in cell for cell in cells)
     describes = fit.words > 1 and len(set(row[-fit.words :])) > 1  # unlike "tbd, tbd"
-    return not fit.values and fit.words > 0 and (describes or _is_units(row))
+    return not fit.values and fit.words > 0 and (describes or _is_units(row) or not row[0])
 
 
-def _is_rule(row: Row) -> bool:
+def is_rule(row: Row) -> bool:
     return all(RULE.fullmatch(cell) for cell in row if cell) and len("".join(row)) > 2 * len(row)
 
 
@@ -191,15 +236,18 @@ def _is_units(row: Row) -> bool:
 
 def _names(grid: Grid, at: int, profile: Profile) -> Row:
     names = list(grid.head[at])
+    if grid.delimiter == " " and MARK.fullmatch(names[0]):
+        names = names[1:]
+    elif _is_marked(grid, at) and not re.fullmatch("[#%]( of .*)?", names[0]):
+        is_glued = re.match(r"#\w", names[0]) and grid.delimiter != " " and not at  # as in #rooms
+        names[0] = names[0] if is_glued else MARK.sub("", names[0])
     if grid.delimiter == " " and len(names) > profile.width:
         names = re.sub(r"\n(?=[(\[])", " ", "\n".join(names)).split("\n")  # Height (cm)
-    if names[0].endswith(("#", "%", ":")) and grid.delimiter == " " and len(names) > profile.width:
+    if len(names) > profile.width and names[0].endswith((":", "#")):
         return names[1:]
-    if re.match("# +(?!of )", names[0]):
-        names[0] = names[0][1:].strip()
     # A name that spans two header rows is written in the upper one.
     upper = grid.head[at - 1] if at else []
-    if sum(map(bool, upper)) > 1 and len(upper) == len(names):
+    if sum(map(bool, upper)) > 1 and len(upper) == len(names) and not is_comment(upper):
         return [name or above for name, above in zip(names, upper, strict=True)]
     return names
 

@@ -11,8 +11,8 @@ from webapp.tables.cells.shapes import VALUES, Shape, shape_of
 from webapp.tables.formats.grid import Row
 
 SAMPLE_ROWS = 6  # from all over the head, and as many again from its end
-# Neither the label #3 nor the errors #N/A and ##### start a comment.
-COMMENT = r"^(?:#{1,2}$|#+[ a-z=*-]|#[A-Z][a-z]|//)"
+# Neither the label #3, the errors #N/A and #####, nor the name "% fat" starts a comment.
+COMMENT = r"^(?:#{1,2}$|#+[ a-z=*-]|#[A-Z][a-z]|//|%+$|%+ \S+ )"
 _starts_comment = re.compile(COMMENT).match
 
 
@@ -49,7 +49,7 @@ class Profile:
         for cell, usual in zip(row, self.shapes, strict=False):
             if usual in VALUES:
                 shape = shape_of(cell)
-                if shape == usual:
+                if shape == usual or (shape, usual) == (Shape.NUMBER, Shape.MEASURE):
                     values += 1
                 elif shape > Shape.GAP:
                     misfits += 1

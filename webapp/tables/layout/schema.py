@@ -16,7 +16,9 @@ _INTEGER = r"[-+]?(?:0|[1-9][0-9]*)"
 _ONLY = r"(?:(?:{})?\n)*".format
 INTEGERS = re.compile(_ONLY(_INTEGER))
 DECIMALS = {
-    way: re.compile(_ONLY(rf"(?:{_INTEGER}|[-+]?[0-9]*{mark}[0-9]*)(?:[eE][-+]?[0-9]+)?"))
+    way: re.compile(
+        _ONLY(rf"(?:{_INTEGER}|[-+]?(?:0?|[1-9][0-9]*){mark}[0-9]*)(?:[eE][-+]?[0-9]+)?")
+    )
     for way, mark in (("point", r"\."), ("comma", ","))
 }
 OPEN_CELL = re.compile(r"(?m)^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE].*)?$")

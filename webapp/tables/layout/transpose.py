@@ -6,7 +6,7 @@ import polars as pl
 
 from webapp.messages import Notice, Remedy
 from webapp.tables.cells.shapes import Shape, is_value, shape_of
-from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request, extent
+from webapp.tables.formats.grid import HEAD_ROWS, Grid, extent, grid_of
 
 MOST_SERIES = 4
 
@@ -27,14 +27,11 @@ def turned(grid: Grid) -> Grid | None:
     if len(rows) > 2 and not (named and any(row[0].lower() == "y" for row in rows)):
         return None
     frame = pl.DataFrame({str(at): row[:length] for at, row in enumerate(rows)})
-
-    def load(request: Request) -> pl.DataFrame:
-        return frame.slice(request.start)
-
     notice = Notice(
         "turned",
         "Each row was read as one variable, because the table runs across the page.",
         [Remedy("Read each column as one", {"header": "0"})],
     )
-    head = [list(row) for row in frame.head(HEAD_ROWS).rows()]
-    return replace(grid, head=head, load=load, notices=(*grid.notices, notice))
+    across = grid_of(frame, grid.source)
+    notices = (*grid.notices, notice)
+    return replace(grid, head=across.head, load=across.load, is_rewritten=True, notices=notices)

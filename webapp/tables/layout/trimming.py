@@ -1,13 +1,14 @@
 """Taking out of a table's body the rows that are not data."""
 
 import re
+from dataclasses import dataclass
 
 import polars as pl
 
 from webapp.messages import Notice, counted
-from webapp.tables.cells.shapes import Shape, is_value, shape_of
+from webapp.tables.cells.shapes import VALUES, Shape, is_value, shape_of
 from webapp.tables.errors import TableError
-from webapp.tables.formats.grid import Row, as_row, extent
+from webapp.tables.formats.grid import Row, extent, row_of
 from webapp.tables.layout.header import Layout
 from webapp.tables.layout.profile import COMMENT
 from webapp.tables.wording import quoted_row, some
@@ -17,26 +18,30 @@ NOTE = re.compile(r"(?i)(sources?|notes?|generated|exported|downloaded)\b.*:|©|
 TOLERATED_LONG_ROWS = 0.01
 
 
-def trim(
-    frame: pl.DataFrame, layout: Layout, delimiter: str | None
-) -> tuple[pl.DataFrame, list[Notice]]:
-    frame, notices = _without_interruptions(frame, layout)
+@dataclass(frozen=True)
+class Trimmed:
+    frame: pl.DataFrame
+    skipped: pl.Series  # rows of the frame as it was given
+    notices: list[Notice]
+
+
+def trim(frame: pl.DataFrame, layout: Layout, delimiter: str | None) -> Trimmed:
+    skipped, notices = _interruptions(frame, layout)
+    frame = without_rows(frame, skipped)
     if notes := _notes_below(frame, layout):
         frame = frame.head(-len(notes))
         text = f"Skipped {counted(len(notes), 'line')} below the table: {quoted_row(notes[0])}."
         notices.append(Notice("notes_skipped", text))
     frame, ragged = _without_ragged_cells(frame, len(layout.names), delimiter)
-    return frame, notices + ragged
+    return Trimmed(frame, skipped, notices + ragged)
 
 
-def _without_interruptions(
-    frame: pl.DataFrame, layout: Layout
-) -> tuple[pl.DataFrame, list[Notice]]:
-    """Drop blank rows, comments and repeats of the header."""
+def _interruptions(frame: pl.DataFrame, layout: Layout) -> tuple[pl.Series, list[Notice]]:
+    """Blank rows, comments and repeats of the header."""
     names = layout.names[layout.row_names :]
-    rows = _suspect_rows(frame, layout)
+    rows = suspect_rows(frame, layout)
     if rows.is_empty():
-        return frame, []
+        return rows, []
     first = pl.first().cast(pl.String).str.strip_chars().fill_null("")
     comment = first.str.contains(COMMENT) & ~_holds_values(frame)
     cells = pl.all().cast(pl.String).str.strip_chars().fill_null("")
@@ -51,42 +56,24 @@ def _without_interruptions(
         for kind, noun in (("comment", "comment line"), ("header", "repeated header row"))
         if (times := int(found[kind].sum()))
     ]
-    dropped = rows.filter(found["blank"] | found["comment"] | found["header"])
-    for at in (rows.filter(found["blank"]).head(MOST_NOTES) + 1).to_list():
-        if at > 1 and at not in dropped and _starts_another_table(frame, at, layout):
-            text = f"Left out a second table, which starts at {quoted_row(frame.row(at))}."
-            notices.append(Notice("second_table", text, prominent=True))
-            return without_rows(frame.head(at), dropped.filter(dropped < at)), notices
-    return without_rows(frame, dropped), notices
+    return rows.filter(found["blank"] | found["comment"] | found["header"]), notices
 
 
-def _suspect_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
-    """A quick sieve: a row that interrupts a table has no number where the parser wanted one."""
+def suspect_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
+    """A quick sieve: a row that interrupts a table has no number where the others have one."""
     for column, name in zip(frame, layout.names, strict=False):
         if column.dtype != pl.String and not is_value(name):
             return column.is_null().arg_true() if column.has_nulls() else pl.Series(dtype=pl.UInt32)
-    first = frame.to_series().cast(pl.String).str.strip_chars().fill_null("")
-    first_name = layout.names[layout.row_names]
-    return (first.is_in(["", first_name]) | first.str.contains(COMMENT)).arg_true()
-
-
-def _starts_another_table(frame: pl.DataFrame, at: int, layout: Layout) -> bool:
-    if at + 1 >= frame.height:
-        return False
-    names = _row(frame, at)
-    fit = layout.profile.fit(names)
-    same = extent(names) > 2 and names[1 : extent(names)] == layout.names[1:]
-    is_new = fit.words > 1 and not fit.values and not same
-    return is_new and any(map(is_value, _row(frame, at + 1)))
-
-
-def _row(frame: pl.DataFrame, at: int) -> Row:
-    return as_row(["" if cell is None else str(cell) for cell in frame.row(at)])
+    shapes = layout.profile.shapes[: frame.width]
+    at = next((at for at, shape in enumerate(shapes) if shape in VALUES), 0)
+    first, cells = frame.to_series().cast(pl.String), frame.to_series(at).cast(pl.String)
+    is_odd = ~cells.str.contains(r"^[ (+$€£-]*[0-9]") | (first == layout.names[layout.row_names])
+    return (is_odd | first.str.contains("^ *[#%/]")).fill_null(True).arg_true()
 
 
 def _holds_values(frame: pl.DataFrame) -> pl.Expr:
     """A label such as "# 3" starts a row of data, not a comment, if numbers follow it."""
-    labelled = ~pl.first().cast(pl.String).str.contains("^ *(#|//) *$").fill_null(False)
+    labelled = ~pl.first().cast(pl.String).str.contains("^ *(#|%|//) *$").fill_null(False)
     second = pl.nth(min(1, frame.width - 1)).cast(pl.String).str.contains(r"^\W*[0-9][^a-z]*$")
     return labelled & second.fill_null(False)
 
@@ -102,7 +89,7 @@ def without_rows(frame: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
 def _notes_below(frame: pl.DataFrame, layout: Layout) -> list[Row]:
     notes: list[Row] = []
     for at in reversed(range(max(1, frame.height - MOST_NOTES), frame.height)):
-        row = _row(frame, at)
+        row = row_of(frame, at)
         if not row or not _is_note(row, layout):
             break
         notes.insert(0, row)
