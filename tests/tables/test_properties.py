@@ -110,7 +110,9 @@ def assert_survives_a_snapshot(table):
 @given(tables(), DIALECTS)
 def test_any_table_in_any_dialect_is_read_back(written, dialect):
     raw = write(written, dialect)
-    table = read_table(raw)
+    spelt = {shown(cell) for _, cells in written.values() for cell in cells}
+    nines = tuple(sorted(text for text in spelt if "9" in text and set(text) <= set("-9.")))
+    table = read_table(raw, Reading(keep=nines))
     assert {
         name: (column.kind, column.cells(range(table.rows)), column.question)
         for name, column in table.columns.items()

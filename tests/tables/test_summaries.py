@@ -89,6 +89,12 @@ def test_summaries_among_nothing_but_numbers(labels):
     assert read(rows, "x,y").rows == len(SHOPS)
 
 
+@pytest.mark.parametrize("below", ["Min,1,2.1|Max,4,7.8", "SD,1.29,2.51", "Median,2.5,5.05"])
+def test_small_numbers_are_proof_enough_of_the_statistic_that_a_label_names(below):
+    rows = f"a,1,2.1|b,2,3.9|c,3,6.2|d,4,7.8|{below}".split("|")
+    assert read([row.split(",") for row in rows]).rows == 4
+
+
 def test_a_word_in_a_column_of_numbers_marks_a_summary():
     rows = [(2020, 2.1), (2021, 3.9), (2022, 6.2), (2023, 7.8), ("Razem", 20.0)]
     assert read(rows, "year,y").rows == 4
@@ -116,10 +122,11 @@ def test_a_total_under_many_rows():
         "a,10,2.1|b,20,3.9|c,30,6.0|d,40,8.2|e,50,9.9",
         "Ann,120,1510.5|Bo,95,1180|Cy,143,1395.2|Di,358,1242.9",
         "Ann,12,151.5|Bo,9,118|Cy,15,139.2|Di,12,124.9",
-        "Ann,56,990.4|Bo,95,1180|Cy,167,1610.5|Max,167,1610.5",
+        "Ann,56,990.4|Bo,95,1180|Cy,167,1610.5|Max,168,1650",
         "s1,120,1510.5|s2,95,1180|s3,143,1395.2|s4,358,4085.7",
         "Up,293,735|Mean Girls,86,130|Total Recall,119,261|All Is Lost,6,13|Heat,67,187",
         "-1,-1,39.3|-1,1,40.0|1,-1,40.9|1,1,41.5|0,0,40.4",
+        "NY,1,2.1|CA,2,3.9|TX,3,6.2|SD,2,3.9",
         "a,1,5|b,2,5|c,3,5|d,,5",
     ],
 )

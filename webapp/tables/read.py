@@ -25,7 +25,7 @@ from webapp.tables.layout.body import Body, load_body, other_tables
 from webapp.tables.layout.header import Layout
 from webapp.tables.layout.names import default_names, distinct_names
 from webapp.tables.layout.profile import is_comment
-from webapp.tables.layout.summaries import Summaries, find_summaries
+from webapp.tables.layout.summaries.find import Summaries, find_summaries
 from webapp.tables.layout.transpose import turned
 from webapp.tables.layout.trimming import Trimmed, trim, without_rows
 from webapp.tables.reading import Reading
@@ -71,7 +71,7 @@ def body_of(grid: Grid, reading: Reading) -> Body:
 
 def table_of(grid: Grid, body: Body, reading: Reading, limits: Limits) -> Typed:
     layout, has_header = body.layout, any(body.layout.names)
-    trimmed = trim(body.frame, layout, grid.delimiter)
+    trimmed = trim(body.frame, body.suspects, layout, grid.delimiter)
     loaded = schema.convert(trimmed.frame, body.plan.request)
     used = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
     _check_rows(list(used.values()), limits)

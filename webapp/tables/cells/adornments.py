@@ -8,7 +8,7 @@ from webapp.tables.cells import numbers
 from webapp.tables.cells.evidence import count
 
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", strict=True))
-FOOTNOTE = r"(?: ?(?:\[[a-z0-9 ]{1,12}\]|\([a-z]{1,2}\)|[*†‡§¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]))+"
+FOOTNOTE = r"(?: ?(?:\[[a-z0-9 ]{1,12}\]|\([a-z]{1,2}\)|[*#†‡§¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]))+"
 # ×10⁻³, x 10^-3, or Fortran's D-03. With no sign and nothing raised, 2x10 and 2D6 are not powers.
 POWER = (
     r"(?: ?[×xX*·⋅] ?10(?:(?:\^|\*\*)[({]?([-+]?[0-9]+)[)}]?|([⁻⁺]?[⁰¹²³⁴-⁹]+)|(-[0-9]+))"

@@ -124,7 +124,10 @@ class Column:
             return notices.question_about_na(self.name, self._reading)
         if not self.has_words or self.name in dict(self._reading.kind):
             return None
-        if len(self.slips) > max(2, MOST_SLIPS * (filled := content.cells.count())):
+        # Labels under the last value, such as "slope" and "R²", are not slips among the data.
+        end = np.flatnonzero(~self.gaps).max(initial=0)
+        doubtful = sum(row < end or not text[0].isalpha() for row, text in self.slips.items())
+        if doubtful > max(2, MOST_SLIPS * (filled := content.cells.count())):
             return notices.question_about_slips(self.name, self.kind, self.slips, filled)
         return None
 

@@ -94,8 +94,8 @@ def survey(text: pl.Series, near: int | None = None) -> tuple[dict[str, pl.Serie
 
     Two-digit years are put `near` a year, if one is given.
     """
-    if (moments := parse_iso(text)) is not None:
-        return {"dmy": moments, "mdy": moments}, Evidence()
+    if common := survey_common(text):
+        return common
     parts = _take_apart(text.drop_nulls().unique())
     year = pl.col("year").cast(pl.Int32)
     first = _first_of_century(parts["year"].unique().cast(pl.Int32).to_list(), near)
@@ -106,7 +106,24 @@ def survey(text: pl.Series, near: int | None = None) -> tuple[dict[str, pl.Serie
     swapped = pl.when("either").then(_date(year, day, month)).otherwise(usual)
     parsed = parts.select("cell", dmy=usual + time, mdy=swapped + time)
     cells = text.to_frame("cell").join(parsed, on="cell", how="left", maintain_order="left")
-    ways = {way: cells[way] for way in ("dmy", "mdy")}
+    return _weighed(text, {way: cells[way] for way in ("dmy", "mdy")})
+
+
+def survey_common(text: pl.Series) -> tuple[dict[str, pl.Series], Evidence] | None:
+    """The same, but only if all the cells are in one of the forms that need no taking apart."""
+    if (moments := parse_iso(text)) is not None:
+        return {"dmy": moments, "mdy": moments}, Evidence()
+    if not (first := re.fullmatch(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1[12][0-9]{3}", text[0] or "")):
+        return None
+    ways = {
+        way: text.str.to_datetime(first[1].join(order), time_unit="us", strict=False)
+        for way, order in (("dmy", ("%d", "%m", "%Y")), ("mdy", ("%m", "%d", "%Y")))
+    }
+    is_whole = (m.count() == text.count() and m.is_between(*YEARS).all() for m in ways.values())
+    return _weighed(text, ways) if any(is_whole) else None
+
+
+def _weighed(text: pl.Series, ways: dict[str, pl.Series]) -> tuple[dict[str, pl.Series], Evidence]:
     readable = {way: moments.is_not_null() for way, moments in ways.items()}
     return ways, weigh(text, readable, ways["dmy"].ne_missing(ways["mdy"]))
 

@@ -12,6 +12,7 @@ _CLOCK = (
     r"(?i)^(?P<minus>-)?(?:(?P<days>[0-9]+) days?,? )?(?:(?P<first>[0-9]+):)??(?P<middle>[0-9]+)"
     rf":(?P<last>[0-5][0-9]{_FRACTION})(?:{_HALF})?$"
 )
+WHOLE_HOUR = r"(?i)^(1[0-2]|0?[1-9])( ?[ap]\.?m\.?)$"
 _AMOUNT = r"[0-9]+(?:\.[0-9]+|,[0-9]{1,2})?"
 # By unit: how it is written, and its size. The largest comes first.
 TIME = {
@@ -37,7 +38,7 @@ DURATION = (
     rf"(?i:{CLOCK}|^(?:{_TIME_PART},? ?){{2,4}}$"
     rf"|^[0-9] ?(?:{HEIGHT['feet'][0]}) ?[0-9]{{1,2}}(?:\.[0-9]+)? ?(?:{HEIGHT['inches'][0]})$)"
 )
-ANY_PART = rf"{DURATION}|^(?i:{_TIME_PART})$"
+ANY_PART = rf"{DURATION}|^(?i:{_TIME_PART})$|{WHOLE_HOUR}"
 
 
 def survey(text: pl.Series) -> tuple[pl.Series, str] | None:
@@ -61,6 +62,10 @@ def read_typed(text: str, unit: str) -> float | None:
 
 
 def _clock(text: pl.Series) -> tuple[pl.Series, str] | None:
+    are_hours = not text.str.contains(":").any()
+    if are_hours and not text.str.contains("(?i)a").any():  # 120 pm is a length
+        return None
+    text = text.str.replace(WHOLE_HOUR, "${1}:00${2}")
     parts = text.str.extract_groups(_CLOCK).struct.unnest()
     readable = count(parts["last"].is_not_null())
     # Beside 1:100 or 3:1, the 1:10 is a ratio or a score. So are 70:30 and 60:40, by their sum.
@@ -87,6 +92,8 @@ def _clock(text: pl.Series) -> tuple[pl.Series, str] | None:
     values = parts.select(
         pl.when(pl.col("minus").is_null()).then(value).otherwise(-value)
     ).to_series()
+    if are_hours:
+        return values / 60, "hours"
     if readable > 1:  # a race won in 58.3 beside one in 1:02.5
         short = pl.select(_number(pl.lit(text.str.extract(f"^[0-5]?[0-9]{_FRACTION}$", 0))))
         values = values.fill_null(short.to_series())

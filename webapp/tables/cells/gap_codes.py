@@ -34,7 +34,7 @@ def find_gap_code(
     """A code is always the lowest or the highest value."""
     ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     for code in ends:
-        nines = bool(NINES.fullmatch(repr(code)))
+        nines = abs(code) > 9 and bool(NINES.fullmatch(repr(code)))
         could_be_proven = nines or (code.is_integer() and not -2 < code < ASTRONOMICAL)
         if code in kept or (only_proven and not could_be_proven):
             continue

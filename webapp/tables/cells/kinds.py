@@ -64,9 +64,9 @@ def judge(
         text = cells if cells.dtype == pl.String else _as_text(cells)
         return _as_words(text, text.unique(), marks, keep)
     first = shape_of((cells[0] or "").strip())
-    may_be_iso = first == Shape.DATE and not marks and told != "number"
-    if may_be_iso and (moments := dates.parse_iso(cells)) is not None:
-        return Content("date", cells, moments={"dmy": moments, "mdy": moments})
+    may_be_dates = first == Shape.DATE and not marks and told != "number"
+    if may_be_dates and (common := dates.survey_common(cells)):
+        return Content("date", cells, common[1], moments=common[0])
     if first == Shape.TEXT and not told:
         # Words tend to repeat, so it is quicker to look at each just once.
         distinct = cells.unique()
@@ -114,7 +114,7 @@ def _na_as_code(words: pl.Series, gaps: pl.Series) -> str:
 
 
 def _as_compact_dates(cells: pl.Series, told: ToldKind | None) -> Content | None:
-    first = cells[0] if cells[0] is not None or not cells.count() else cells.drop_nulls()[0]
+    first = cells.first(ignore_nulls=True)
     if told == "number" or not (told or periods.might_be_compact(first)):
         return None
     moments, is_proven = periods.compact_dates(cells)

@@ -27,11 +27,11 @@ def first_years(text: pl.Series) -> pl.Series | None:
     return first if count(is_span) == count(text.str.contains("[0-9]")) else None
 
 
-def might_be_compact(cell: float | str | None) -> bool:
+def might_be_compact(cell: object) -> bool:
     """A quick look at one cell."""
     if isinstance(cell, str):
         return any(re.match(pattern, cell) for pattern, _, _ in COMPACT)
-    return cell is not None and (180001 <= cell < 210000 or 18000101 <= cell < 21000000)
+    return isinstance(cell, float) and (180001 <= cell < 210000 or 18000101 <= cell < 21000000)
 
 
 def compact_dates(cells: pl.Series) -> tuple[pl.Series, bool]:

@@ -7,7 +7,7 @@ from webapp.tables.cells.adornments import ADORNED_NUMBER
 from webapp.tables.cells.dates import DATE
 from webapp.tables.cells.durations import DURATION
 from webapp.tables.cells.gaps import GAP_AMONG_VALUES
-from webapp.tables.cells.numbers import LOOKALIKES, NUMBER, WITH_UNIT
+from webapp.tables.cells.numbers import ACCOUNTING_ZERO, LOOKALIKES, NUMBER, WITH_UNIT
 from webapp.tables.cells.periods import SPAN
 
 
@@ -38,7 +38,18 @@ _PATTERNS = {
     Shape.BOOLEAN: BOOLEAN,
 }
 ANY_VALUE = "|".join(pattern for shape, pattern in _PATTERNS.items() if shape in VALUES)
-_match = re.compile("|".join(f"(?P<{s.name}>{pattern})" for s, pattern in _PATTERNS.items())).match
+_WITHOUT_DIGITS = {
+    Shape.GAP: GAP_AMONG_VALUES,
+    Shape.NUMBER: f"^(?:{ACCOUNTING_ZERO})$",
+    Shape.BOOLEAN: BOOLEAN,
+}
+_match, _match_word = (
+    re.compile(
+        "|".join(f"(?P<{shape.name}>{pattern})" for shape, pattern in patterns.items())
+    ).match
+    for patterns in (_PATTERNS, _WITHOUT_DIGITS)
+)
+_may_have_value = re.compile("[^_0-9]*[0-9][^_]*").fullmatch
 
 
 def shape_of(cell: str) -> Shape:
@@ -50,7 +61,7 @@ def shape_of(cell: str) -> Shape:
         return Shape.NUMBER
     if not cell.isascii():
         cell = cell.translate(_PLAIN_TWINS)
-    found = _match(cell)
+    found = _match(cell) if _may_have_value(cell) else _match_word(cell)
     return Shape[str(found.lastgroup)] if found else Shape.TEXT
 
 

@@ -6,6 +6,8 @@ from collections import Counter
 from webapp.tables.cells.shapes import is_value
 
 LABEL = re.compile(r"(?<![\w./?&:])([^\W\d][\w.]{0,40}(?: ?[(\[][^()\[\]]{1,12}[)\]])?) ?[:=] ?")
+COUNTED = re.compile(r"([^\W\d]+) ([0-9]+) ?[:=] (\S+(?: [^\W\d]+)?)")  # Day 1: 2.1
+STAMP = re.compile(r"(?:([^\W\d]+) )?\[?([-0-9:. T]*[0-9])(?:/[0-9]+)?[\]\s:>-]*")
 BREAK = re.compile(r"[,;] |[,;](?![0-9])|[\t|]| -+>? ")
 NUMBER_AND_REST = re.compile(r"([-+−]?[0-9.,:]*[0-9](?:[eE][-+]?[0-9]+)?)(.*)")
 LINES_TRIED = 60
@@ -54,6 +56,8 @@ def _records(lines: list[str]) -> list[Record | str]:
 
 def _record(line: str) -> Record:
     """Empty unless every part of the line is a labelled value, but for a leading stamp or count."""
+    if counted := COUNTED.fullmatch(line):
+        return {counted[1]: counted[2], "y": counted[3]}
     opening, *pieces = LABEL.split(line)
     if not pieces:
         return {}
@@ -61,11 +65,7 @@ def _record(line: str) -> Record:
     *stamp, words = BREAK.split(opening)
     if re.search("[,;\t|]", opening) or re.search("[0-9]", words):
         stamp, words = [opening], ""
-    if stamp and (
-        counter := re.fullmatch(
-            r"(?:([^\W\d]+) )?\[?([-0-9:. T]*[0-9])(?:/[0-9]+)?[\]\s:>-]*", stamp[0]
-        )
-    ):
+    if stamp and (counter := STAMP.fullmatch(stamp[0])):
         record[counter[1] or "stamp"] = counter[2]
     elif stamp:
         return {}

@@ -19,7 +19,7 @@ RULE = re.compile(r"(?m)^[ \t]*[|+]?[ \t]*:?[-=]+:?[ \t]*(?:[|+][ \t]*(?::?[-=]+
 POINT = r"[(\[{][^()\[\]{}\n]*[)\]}]"
 TUPLE = re.compile(r"[(\[{]([^()\[\]{}\n]*)[)\]}]")
 NAMED_POINT = re.compile(
-    r"([^\W\d][\w'′]{0,20}(?: \w{1,9})?) ?[=:]? ?\(([^()\n]*)\)[\s,;.]*(?:and )?"
+    r"([^\W\d][\w'′]{0,20}(?: \w{1,9})?|[0-9]{1,4}[.)]) ?[=:]? ?\(([^()\n]*)\)[\s,;.]*(?:and )?"
 )
 LIST = re.compile(
     r"(?P<name>[^=:,;\t]{1,80}?) *(?:=|:|<-)\s*(?:[\w.]*[(\[{]+)?(?P<items>[^=]*[^=)\]};,\s])"
@@ -37,7 +37,7 @@ def rewrite(data: bytes) -> tuple[str, bytes] | None:
         ("list of points", rb"\(", _named_points),
         ("list of points", rb"[(\[{]", _points),
         ("list of points", rb"\A\s*[-0-9].*[ ;].*\s*\Z", _bare_points),
-        ("labelled values", rb"[^0-9] *[=:]", labelled_values),
+        ("labelled values", rb"[^0-9][=:]|[=:] ", labelled_values),
         ("one list a line", rb"[=:<]", _lists),
     ]
     for name, sign, read in notations:

@@ -74,14 +74,19 @@ def _as_text(sheet: calamine.CalamineSheet) -> tuple[pl.DataFrame, bool]:
     while batch := list(islice(rows, CELLS_A_BATCH // sheet.width + 1)):
         columns = list(zip(*batch, strict=True))
         has_numbers = has_numbers or any(map(_has_numbers, columns))
-        texts = {str(at): list(map(_cell_text, cells)) for at, cells in enumerate(columns)}
-        batches.append(pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String)))
+        batches.append(pl.DataFrame({str(at): _texts(cells) for at, cells in enumerate(columns)}))
     return pl.concat(batches), has_numbers and sheet.width > 1
 
 
 def _has_numbers(cells: Sequence[object]) -> bool:
     numbers = (c for c in cells if isinstance(c, int | float) or re.fullmatch(r"[-0-9.:]+", str(c)))
     return len(list(islice(numbers, 2))) == 2
+
+
+def _texts(cells: Sequence[object]) -> pl.Series:
+    if set(map(type, cells)) <= {float, type(None)}:
+        return pl.Series(cells, dtype=pl.Float64).cast(pl.String).str.strip_suffix(".0")
+    return pl.Series(list(map(_cell_text, cells)), dtype=pl.String)
 
 
 def _cell_text(cell: object) -> str | None:

@@ -9,9 +9,8 @@ import polars as pl
 
 from webapp.tables.cells.shapes import VALUES, Shape, is_plain_number, is_value, shape_of
 from webapp.tables.formats.grid import Row, extent, row_of
-from webapp.tables.layout.header import YEAR, Layout, is_rule
+from webapp.tables.layout.header import YEAR, is_rule
 from webapp.tables.layout.profile import is_comment
-from webapp.tables.layout.trimming import suspect_rows
 from webapp.tables.wording import quoted_row
 
 MOST_HEADINGS = 500  # looked at beyond the head
@@ -50,26 +49,26 @@ class Rows:
         return next((at for at in places if 0 <= at < len(self) and test(self[at])), None)
 
 
-def find_blocks(rows: Rows, layout: Layout | None = None) -> list[Block]:
-    """The tables among these rows. Past the head, the first one's `layout` says where to look."""
+def find_blocks(rows: Rows, suspects: pl.Series | None = None) -> list[Block]:
+    """The tables among these rows. Past the head, only the frame's `suspects` are looked at."""
     starts, seen = [0], 0
-    for at in _headings(rows, layout):
+    for at in _headings(rows, suspects):
         data = rows.first(range(at + 1, at + LONGEST_HEADING), _is_data) if at >= seen else None
         if data is None:
             continue
         seen = data
-        if _starts_table(rows, starts[-1], at, data):
-            starts.append(_title_row(rows, at, data))
+        top = _details_row(rows, starts[-1], at)
+        if _starts_table(rows, starts[-1], top, data):
+            starts.append(_title_row(rows, top, data))
     return [Block(start, end, _title(rows, start)) for start, end in pairwise([*starts, len(rows)])]
 
 
-def _headings(rows: Rows, layout: Layout | None) -> Iterator[int]:
+def _headings(rows: Rows, suspects: pl.Series | None) -> Iterator[int]:
     """Rows that hold words and no data."""
     yield from (at for at, row in enumerate(rows.head) if _is_heading(row))
-    if rows.frame is None or layout is None or not layout.profile.value_columns:
+    if rows.frame is None or suspects is None:
         return
-    places = suspect_rows(rows.frame, layout)
-    places = pl.concat([places, places + 1]).unique().sort()
+    places = pl.concat([suspects, suspects + 1]).unique().sort()
     places = places.filter(places.is_between(len(rows.head) - rows.start, rows.frame.height - 1))
     if places.is_empty():
         return
@@ -94,14 +93,24 @@ def _is_heading(row: Row) -> bool:
     if not row or (is_plain_number(row[0]) and len(row[0]) != 4):
         return False
     shapes = []
-    for cell in row:
+    for cell in row[:COLUMNS_SIEVED]:
         shapes.append(shape := shape_of(cell))
         if shape in VALUES and not YEAR.fullmatch(cell):
             return False
-    years = [int(cell) for cell, shape in zip(row, shapes, strict=True) if shape in VALUES]
+    years = [int(cell) for cell, shape in zip(row, shapes, strict=False) if shape in VALUES]
     steps = {after - before for before, after in pairwise(years)}
     is_run = len(steps) == 1 and 0 < abs(min(steps)) <= 10 and shapes[0] not in VALUES
     return Shape.TEXT in shapes and (not years or is_run)
+
+
+def _details_row(rows: Rows, top: int, at: int) -> int:
+    """Where a heading begins, if lines such as "Run, 2" lead into it from a blank row."""
+    above = range(at - 1, max(top, at - LONGEST_HEADING), -1)
+    blank = rows.first(above, lambda row: not row or is_value(row[0]))
+    if blank is None or rows[blank]:
+        return at
+    last = rows.first(range(blank, top, -1), bool)
+    return blank + 1 if last and is_value(rows[last][0]) else at
 
 
 def _starts_table(rows: Rows, top: int, at: int, data: int) -> bool:
@@ -116,16 +125,20 @@ def _starts_table(rows: Rows, top: int, at: int, data: int) -> bool:
     ends = {*range(first, at)[:ROWS_COMPARED], *range(first, at)[-ROWS_COMPARED:]}
     before = list(filter(_is_data, rows.filled(sorted(ends))))
     heading = [row for row in rows.filled(range(at, data)) if not is_rule(row)]
-    names = [row for row in heading if 2 * _filled(row) > max(2, _filled(after[0]))]
+    names = [
+        row for row in heading if 2 * _filled(row) > max(2, _filled(after[0])) and _is_heading(row)
+    ]
     titles = [row for row in heading if _filled(row) == 1 and row not in above]
-    is_repeat = any(row[: extent(row)] == old[: extent(old)] for row in names for old in above)
+    known = [row[: extent(row)] for row in above]
+    is_repeat = any(row[: extent(row)] in known for row in names)
     is_apart = any(not rows[place] for place in range(at - 1, data))
     if not top and not is_repeat and not _is_table(before, above):
         return False
     if not names:
         return not rows[at - 1] and _has_title(titles, above, before, after)
     if is_repeat:  # another run, or just another page
-        return bool(titles) or (is_apart and not _goes_on(before, after))
+        has_news = any(row[: extent(row)] not in known and not is_comment(row) for row in heading)
+        return has_news or (is_apart and not _goes_on(before, after))
     if is_comment(names[-1]):
         matches = _filled(names[-1]) - (names[-1][0] in "#%") == _filled(after[0])
         return is_apart and matches and not _goes_on(before, after)
@@ -175,7 +188,7 @@ def _goes_on(before: list[Row], after: list[Row]) -> bool:
     if all(map(is_plain_number, keys)):
         numbers = list(map(float, keys))
         return numbers in (sorted(numbers), sorted(numbers, reverse=True))
-    return after[0][0] not in {row[0] for row in before} or not _are_distinct(before)
+    return all(map(is_value, keys)) and after[0][0] not in {row[0] for row in before}
 
 
 def _are_distinct(rows: list[Row]) -> bool:

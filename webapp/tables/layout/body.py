@@ -10,6 +10,7 @@ from webapp.tables.formats.grid import Grid
 from webapp.tables.layout import schema
 from webapp.tables.layout.blocks import Block, Rows, find_blocks
 from webapp.tables.layout.header import Layout, find_layout
+from webapp.tables.layout.trimming import suspect_rows
 from webapp.tables.reading import Reading
 from webapp.tables.wording import some
 
@@ -25,6 +26,7 @@ class Body:
     layout: Layout
     plan: schema.Plan
     frame: pl.DataFrame
+    suspects: pl.Series  # rows of the frame that may not be data
     blocks: list[Block]  # all the tables of the whole grid
     header: int | None  # what to tell, to get these names again
     index: int = 0
@@ -37,7 +39,10 @@ def load_body(grid: Grid, reading: Reading) -> Body:
     index, header = _told_table(grid, blocks, reading)
     first = _load(grid, blocks[0].end, None if index else header, reading)
     if not grid.whole:
-        blocks = find_blocks(Rows(grid.head, first.frame, first.layout.start), first.layout)
+        rows = Rows(grid.head, first.frame, first.layout.start)
+        blocks[-1] = replace(blocks[-1], end=len(rows))
+        if len(first.suspects) and first.layout.profile.value_columns:
+            blocks = find_blocks(rows, first.suspects)
     if index is None:
         sizes = [block.end - block.start for block in blocks]
         index = next(at for at, size in enumerate(sizes) if size >= SLIGHT * max(sizes))
@@ -51,7 +56,8 @@ def load_body(grid: Grid, reading: Reading) -> Body:
         if header is None and not body.layout.header:
             body = _with_names_of(first.layout, body)
     if index + 1 < len(blocks):
-        body = replace(body, frame=body.frame.head(max(0, size - body.layout.start)))
+        frame = body.frame.head(max(0, size - body.layout.start))
+        body = replace(body, frame=frame, suspects=body.suspects.filter(body.suspects < len(frame)))
     return replace(body, blocks=blocks, index=index)
 
 
@@ -83,14 +89,8 @@ def _told_table(grid: Grid, blocks: list[Block], reading: Reading) -> tuple[int 
 def _load(grid: Grid, size: int | None, header: int | None, reading: Reading) -> Body:
     layout = find_layout(replace(grid, head=grid.head[:size]), header)
     plan = schema.plan(layout, reading.decimal)
-    return Body(
-        grid,
-        layout,
-        plan,
-        grid.load(plan.request),
-        [],
-        header if layout.unmatched else layout.header,
-    )
+    frame, header = grid.load(plan.request), header if layout.unmatched else layout.header
+    return Body(grid, layout, plan, frame, suspect_rows(frame, layout), [], header)
 
 
 def _with_names_of(first: Layout, body: Body) -> Body:

@@ -103,7 +103,9 @@ def _find_names(grid: Grid, first: int | None, profile: Profile) -> int | None:
             break
         if _is_names(head[at], profile) and _could_be_names(grid, at, first, profile):
             candidates.append(at)
-    best = max(candidates, key=lambda at: _merit(grid, at, candidates, profile), default=None)
+    best = candidates[0] if candidates else None
+    if len(candidates) > 1:
+        best = max(candidates, key=lambda at: _merit(grid, at, candidates, profile))
     complete = best is not None and len(set(head[best]) - {""}) >= profile.value_columns
     if not complete and _labels_columns(head[first], head[first + 1 :], profile):
         return first
@@ -168,13 +170,14 @@ def _merit(grid: Grid, at: int, candidates: list[int], profile: Profile) -> tupl
     row, is_marked = grid.head[at], _is_marked(grid, at)
     names = _names(grid, at, profile) if is_marked else row
     # Over two columns, the rows may as well be details such as "Operator, Jo", and so may comments.
-    is_first = profile.width > 2 and not is_marked
+    is_first = profile.width > 2 and (not is_marked or bool(re.match(r"#\w", row[0])))
     is_first = is_first or all(_describes(grid.head[other]) for other in candidates if other > at)
     # Where one column holds values, a first row with a slip in it looks just like names.
     is_first = is_first or (profile.value_columns < 2 and not is_marked)
     is_prose = ", " in re.sub('"[^"]*"', "", grid.written(at)) and not grid.is_rewritten
     return (
         not is_marked,
+        not all(map(is_value, names)),
         _fits(names, profile),
         not any(re.search(":( |$)", cell) for cell in names),
         len(set(names) - {""}) - profile.fit(names).values,
@@ -221,8 +224,9 @@ def _annotates(row: Row, profile: Profile) -> bool:
     cells = [cell for cell in row if cell]
     if all(shape_of(cell) == Shape.MEASURE for cell in cells):  # formats such as 14n, or 125 b
         return not fit.values and not any(" " in cell for cell in cells)
-    describes = fit.words > 1 and len(set(row[-fit.words :])) > 1  # unlike "tbd, tbd"
-    return not fit.values and fit.words > 0 and (describes or _is_units(row) or not row[0])
+    # "Ann, tbd, tbd" is a row that is yet to be filled.
+    describes = fit.words > 1 and (len(set(row[-fit.words :])) > 1 or not row[0])
+    return not fit.values and fit.words > 0 and (describes or _is_units(row))
 
 
 def is_rule(row: Row) -> bool:

@@ -25,8 +25,10 @@ class Trimmed:
     notices: list[Notice]
 
 
-def trim(frame: pl.DataFrame, layout: Layout, delimiter: str | None) -> Trimmed:
-    skipped, notices = _interruptions(frame, layout)
+def trim(
+    frame: pl.DataFrame, suspects: pl.Series, layout: Layout, delimiter: str | None
+) -> Trimmed:
+    skipped, notices = _interruptions(frame, suspects, layout)
     frame = without_rows(frame, skipped)
     if notes := _notes_below(frame, layout):
         frame = frame.head(-len(notes))
@@ -36,10 +38,11 @@ def trim(frame: pl.DataFrame, layout: Layout, delimiter: str | None) -> Trimmed:
     return Trimmed(frame, skipped, notices + ragged)
 
 
-def _interruptions(frame: pl.DataFrame, layout: Layout) -> tuple[pl.Series, list[Notice]]:
+def _interruptions(
+    frame: pl.DataFrame, rows: pl.Series, layout: Layout
+) -> tuple[pl.Series, list[Notice]]:
     """Blank rows, comments and repeats of the header."""
     names = layout.names[layout.row_names :]
-    rows = suspect_rows(frame, layout)
     if rows.is_empty():
         return rows, []
     first = pl.first().cast(pl.String).str.strip_chars().fill_null("")
@@ -67,8 +70,10 @@ def suspect_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
     shapes = layout.profile.shapes[: frame.width]
     at = next((at for at, shape in enumerate(shapes) if shape in VALUES), 0)
     first, cells = frame.to_series().cast(pl.String), frame.to_series(at).cast(pl.String)
-    is_odd = ~cells.str.contains(r"^[ (+$€£-]*[0-9]") | (first == layout.names[layout.row_names])
-    return (is_odd | first.str.contains("^ *[#%/]")).fill_null(True).arg_true()
+    is_odd = ~cells.str.contains(r"^(?:[ (+$€£-]*[0-9]|NA$)") | (
+        first == layout.names[layout.row_names]
+    )
+    return (is_odd | first.str.contains("^ *[#%/]") if at else is_odd).fill_null(True).arg_true()
 
 
 def _holds_values(frame: pl.DataFrame) -> pl.Expr:

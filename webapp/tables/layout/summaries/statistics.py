@@ -18,13 +18,14 @@ MOST_SORTED = 50_000
 # The more statistics are tried, the likelier one agrees. Sums and means are looked for first.
 ODDS = {"sum": 1, "mean": 2}
 OTHER_ODDS = 30
-ORDER_STATISTICS = {"least", "lower quartile", "median", "upper quartile", "most"}
+QUANTILES = {"median": 0.5, "lower quartile": 0.25, "upper quartile": 0.75}
+ORDER_STATISTICS = {"least", "most", *QUANTILES}
 
 
 class Match(NamedTuple):
     statistic: str
     chance: float
-    columns: int  # that agree
+    columns: int  # that agree, and might not have
     is_whole: bool  # the other columns do not speak against it
 
     @property
@@ -71,51 +72,50 @@ class Span:
             }
         if self.size <= MOST_SORTED:
             ordered, columns = np.sort(self.values, axis=0), np.arange(len(n))
-            for name, share in (
-                ("median", 0.5),
-                ("lower quartile", 0.25),
-                ("upper quartile", 0.75),
-            ):
+            for name, share in QUANTILES.items():
                 place = np.maximum(n - 1, 0) * share
-                low, high = (
-                    ordered[end(place).astype(int), columns] for end in (np.floor, np.ceil)
-                )
+                low = ordered[np.floor(place).astype(int), columns]
+                high = ordered[np.ceil(place).astype(int), columns]
                 found[name] = low + place % 1 * (high - low)
         return found
 
     def match(self, row: Matrix) -> Match:
         """The statistic that the row is least likely to agree with by chance."""
-        digit = np.fmin(last_digits(row), 1)
-        error, size = np.abs(self._table - row), np.abs(self._table)
-        slack = np.tile(digit / 2, (len(self._table), 1))
-        slack[0] = np.fmin(self._step, 1) * (self._counts + 1) / 2  # every part was rounded
-        agrees = error <= np.minimum(slack, LARGEST_ROUNDING * size) + 1e-9 * size
+        agrees, error, size = self._agrees(row), np.abs(self._table - row), np.abs(self._table)
         width = 2 * error + np.fmin(last_digits(row), self._step) + 1e-9 * size
         beyond = np.fmax(self._low - row, row - self._high)
         spread = np.fmax((self._high - self._low) * self._unexplained, beyond)
         spread = np.tile(spread, (len(self._table), 1))
         spread[0] = np.where(beyond > 0, np.fmax(spread[0], size[0]), spread[0])
-        # A value that other rows have is no coincidence, but one has the median or the least anyway.
+        # A value that other rows have proves little, but one has the median or the least anyway.
         sample = self.values[:ROWS_FOR_PRECISION]
         ties = np.maximum(np.sum(sample == row, axis=0) - self._is_a_row, 0) / len(sample)
-        chances = np.where(agrees & (row != 0), np.clip(width / spread, ties, 1), 1).prod(axis=1)
-        agreeing, filled = agrees.sum(axis=1), np.count_nonzero(~np.isnan(row))
-        is_whole = 3 * agreeing >= 2 * filled
+        by_column = np.where(agrees & (row != 0), np.clip(width / spread, ties, 1), 1)
+        chances = np.minimum(by_column.prod(axis=1) * self._odds, 1)
+        agreeing = agrees.sum(axis=1)
+        is_whole = (3 * agreeing >= 2 * np.sum(~np.isnan(row))) & (agreeing > 0)
         # Beside totals stand rates and shares, which lie among the other rows' own.
-        is_beyond = ~agrees[0] & (beyond > 0)
-        is_whole[0] = agreeing[0] > is_beyond.sum()
-        is_whole &= agreeing > 0
-        chances = np.minimum(chances * self._odds, 1)
-        best = int(
-            np.argmin(
-                np.where(is_whole, chances - 2, np.where(self._odds < OTHER_ODDS, chances, 1))
-            )
-        )
+        is_whole[0] = agreeing[0] > np.sum(~agrees[0] & (beyond > 0))
+        # Where none is whole, one column may still bear out a row that is labelled as a total.
+        eligible = np.flatnonzero(is_whole if is_whole.any() else self._odds < OTHER_ODDS)
+        best = eligible[np.argmin(chances[eligible])]
         if not agreeing[best]:
             return NO_MATCH
-        return Match(
-            self._names[best], float(chances[best]), int(agreeing[best]), bool(is_whole[best])
-        )
+        telling = int(np.sum(by_column[best] < 1))
+        return Match(self._names[best], float(chances[best]), telling, bool(is_whole[best]))
+
+    def has(self, statistic: str, row: Matrix) -> bool:
+        """Whether every value of the row is a statistic with this word in its name."""
+        is_named = [statistic in name for name in self._names]
+        return bool((self._agrees(row) | np.isnan(row))[is_named].all(axis=1).any())
+
+    def _agrees(self, row: Matrix) -> NDArray[np.bool_]:
+        """By statistic and column, within rounding."""
+        size = np.abs(self._table)
+        slack = np.tile(np.fmin(last_digits(row), 1) / 2, (len(self._table), 1))
+        slack[0] = np.fmin(self._step, 1) * (self._counts + 1) / 2  # every part was rounded
+        slack = np.minimum(slack, LARGEST_ROUNDING * size) + 1e-9 * size
+        return np.asarray(np.abs(self._table - row) <= slack)
 
     @property
     def doubles(self) -> bool:
@@ -140,17 +140,12 @@ def last_digits(values: Matrix) -> Matrix:
     return np.where(np.isnan(values), np.nan, digits)
 
 
-def running_matches(
-    values: Matrix, first: NDArray[np.int_] | int, step: Matrix, before: Matrix | int = 0
-) -> NDArray[np.intp]:
-    """A quick sieve: how many columns of each row are near the sum or mean of the rows above it.
-
-    `first` rows, which add up to `before`, lie above these.
-    """
+def running_matches(values: Matrix, step: Matrix) -> NDArray[np.intp]:
+    """A sieve: how many columns of each row are near the sum or mean of the rows above it."""
     is_filled = ~np.isnan(values)
     parts = np.where(is_filled, values, 0)
-    sums = before + np.cumsum(parts, axis=0) - parts
-    counts = first + np.cumsum(is_filled, axis=0) - is_filled
+    sums = np.cumsum(parts, axis=0) - parts
+    counts = np.cumsum(is_filled, axis=0) - is_filled
     slack = np.minimum(step * (counts + 1) / 2, LARGEST_ROUNDING * np.abs(sums))
     is_sum = np.abs(values - sums) <= slack + 1e-9 * np.abs(sums)
     is_mean = np.abs(values - sums / counts) <= step / 2 + 1e-9 * np.abs(values)

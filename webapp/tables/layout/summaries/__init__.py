@@ -1,0 +1,1 @@
+"""Totals, means and other statistics that stand among the rows of data."""
