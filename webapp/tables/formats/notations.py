@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache, partial
 
 from webapp.messages import counted
 from webapp.tables.cells.shapes import is_value
@@ -40,8 +41,9 @@ def rewrite(data: bytes) -> tuple[str, bytes] | None:
         ("labelled values", rb"[^0-9][=:]|[=:] ", labelled_values),
         ("one list a line", rb"[=:<]", _lists),
     ]
+    text = cache(partial(_tightened, data))
     for name, sign, read in notations:
-        if re.search(sign, data[:OPENING]) and (lines := read(_tightened(data))):
+        if re.search(sign, data[:OPENING]) and (lines := read(text())):
             return name, "\n".join(lines).encode()
     return None
 

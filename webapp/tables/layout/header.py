@@ -158,7 +158,9 @@ def _has_words(row: Row) -> bool:
 
 def _matches(names: Row, profile: Profile) -> bool:
     """One name for each column."""
-    return len(names) == profile.width or extent(names) == max(map(extent, profile.sample))
+    return len(names) == profile.width or extent(names) == max(
+        map(extent, profile.sample), default=0
+    )
 
 
 def _fits(row: Row, profile: Profile) -> bool:

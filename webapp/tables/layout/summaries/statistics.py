@@ -92,7 +92,8 @@ class Span:
         ties = np.maximum(np.sum(sample == row, axis=0) - self._is_a_row, 0) / len(sample)
         by_column = np.where(agrees & (row != 0), np.clip(width / spread, ties, 1), 1)
         chances = np.minimum(by_column.prod(axis=1) * self._odds, 1)
-        agreeing = agrees.sum(axis=1)
+        agreeing, telling = agrees.sum(axis=1), np.sum(by_column < 1, axis=1)
+        chances[self._is_a_row[:, 0] & (telling < 2)] = 1  # it just repeats another row's value
         is_whole = (3 * agreeing >= 2 * np.sum(~np.isnan(row))) & (agreeing > 0)
         # Beside totals stand rates and shares, which lie among the other rows' own.
         is_whole[0] = agreeing[0] > np.sum(~agrees[0] & (beyond > 0))
@@ -101,8 +102,9 @@ class Span:
         best = eligible[np.argmin(chances[eligible])]
         if not agreeing[best]:
             return NO_MATCH
-        telling = int(np.sum(by_column[best] < 1))
-        return Match(self._names[best], float(chances[best]), telling, bool(is_whole[best]))
+        return Match(
+            self._names[best], float(chances[best]), int(telling[best]), bool(is_whole[best])
+        )
 
     def has(self, statistic: str, row: Matrix) -> bool:
         """Whether every value of the row is a statistic with this word in its name."""
