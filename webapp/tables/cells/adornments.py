@@ -20,7 +20,7 @@ MAGNITUDES |= {"B": 9, "bn": 9, "billion": 9, "trillion": 12}
 OF_MONEY = MAGNITUDES | {"m": 6, "MM": 6, "b": 9, "T": 12}
 FLAG = "^(?:[abcdefprsuvxz]{1,3}|[EPR])$"  # none is a unit of mass, length or volume
 ORDINALS = ("st", "nd", "rd", "th")
-SUFFIXED = rf"^(.*[0-9%]) ?({numbers.UNIT})$"
+SUFFIXED = rf"[0-9%] ?({numbers.UNIT})$"
 _DIGITS = r"[-+]?[0-9.,' ]*[0-9]"
 ADORNED_NUMBER = (
     rf"^(?:(?:{numbers.CURRENCY} ?)?{_DIGITS}%?{FOOTNOTE}|{_DIGITS}{POWER}|10\^[-+]?[0-9]+"
@@ -49,10 +49,9 @@ def strip(text: pl.Series, is_plain: pl.Series, has_few_levels: bool) -> Bare | 
     suffixed = count(odd.str.contains(SUFFIXED))
     if not suffixed:
         return bare
-    stem, suffix = text.str.extract_groups(SUFFIXED).struct.unnest()
+    suffix = text.str.extract(SUFFIXED).set(is_plain, None)
+    stem = text.str.strip_suffix(suffix.fill_null("")).str.strip_chars_end()
     plain = suffix.is_null() & text.str.contains("|".join(numbers.NUMBER.values()))
-    suffix = suffix.set(is_plain.fill_null(False), None)
-    stem = stem.zip_with(suffix.is_not_null(), text)
     found = set(suffix.drop_nulls().unique())
     in_line = _in_line(stem, suffix.is_not_null(), plain)
     is_money = bool(odd.str.contains(numbers.CURRENCY).any())
@@ -80,7 +79,10 @@ def _in_one_unit(
     text: pl.Series, stem: pl.Series, suffix: pl.Series, plain: pl.Series
 ) -> Bare | None:
     """Cells in another unit stay unread. So do those in none, unless they are of a like size."""
-    singular = suffix.str.strip_suffix(".").str.replace(r"^(\p{L}{2,})s$", "${1}")
+    written = suffix.drop_nulls().unique()
+    singular = suffix.replace(
+        written, written.str.strip_suffix(".").str.replace(r"^(\p{L}{2,})s$", "${1}")
+    )
     usual = singular.drop_nulls().mode().sort()[0]
     has_unit = (singular == usual).fill_null(False)
     if usual in ORDINALS or count(has_unit) <= RARE * count(plain):

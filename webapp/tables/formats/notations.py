@@ -108,7 +108,8 @@ def _refuse_slip(listing: str) -> None:
 
 def _named_points(text: str) -> list[str] | None:
     """A = (1, 2) or A(1, 2). With x = (1, 2) and y = (3, 4), the brackets hold lists instead."""
-    if not NAMED_POINT.match(text := text.strip()):
+    first = NAMED_POINT.match(text := text.strip())
+    if not first or not re.search("[0-9]", first[2]):
         return None
     named = NAMED_POINT.findall(text)
     if len(named) < 2 or any(name in ("x", "y") for name, _ in named):

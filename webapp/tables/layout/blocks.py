@@ -13,7 +13,7 @@ from webapp.tables.layout.header import YEAR, is_rule
 from webapp.tables.layout.profile import is_comment
 from webapp.tables.wording import quoted_row
 
-MOST_HEADINGS = 500  # looked at beyond the head
+MOST_HEADINGS = 2000  # looked at beyond the head
 LONGEST_HEADING = 30  # rows
 ROWS_COMPARED = 12
 COLUMNS_SIEVED = 30
@@ -67,6 +67,8 @@ def _headings(rows: Rows, suspects: pl.Series | None) -> Iterator[int]:
     """Rows that hold words and no data."""
     yield from (at for at, row in enumerate(rows.head) if _is_heading(row))
     if rows.frame is None or suspects is None:
+        return
+    if pl.String not in rows.frame.dtypes[:COLUMNS_SIEVED]:  # then there are no words
         return
     places = pl.concat([suspects, suspects + 1]).unique().sort()
     places = places.filter(places.is_between(len(rows.head) - rows.start, rows.frame.height - 1))

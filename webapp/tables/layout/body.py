@@ -15,7 +15,8 @@ from webapp.tables.reading import Reading
 from webapp.tables.wording import some
 
 MOST_BUTTONS = 6
-SLIGHT = 0.05  # of the longest table's rows; an opening table so short only describes it
+FIRST_FEW = 10
+SLIGHT = 0.05  # of the longest among the first few tables; one so short only describes it
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def load_body(grid: Grid, reading: Reading) -> Body:
         if len(first.suspects) and first.layout.profile.value_columns:
             blocks = find_blocks(rows, first.suspects)
     if index is None:
-        sizes = [block.end - block.start for block in blocks]
+        sizes = [block.end - block.start for block in blocks[:FIRST_FEW]]
         index = next(at for at, size in enumerate(sizes) if size >= SLIGHT * max(sizes))
     if not 0 <= index < len(blocks):
         message = f"There is no table {index + 1}. Found {some(_titles(blocks), len(blocks))}."
