@@ -1,5 +1,6 @@
 """Several tables in one text, rows of names, and lines that label their values."""
 
+import msgspec
 import pytest
 
 from webapp.messages import Refusal
@@ -91,6 +92,12 @@ def test_a_header_told_alone_counts_from_the_top_and_so_chooses_its_table():
     assert cells(read(FIRST + "\nRun 2\nm,v\n1,50\n2,41", header=6)) == {"m": "1 2", "v": "50 41"}
 
 
+def test_a_reading_that_was_stored_without_a_table_keeps_its_names():
+    stored = msgspec.json.decode('{"header":5,"delimiter":"comma"}', type=Reading)
+    raw = (FIRST + "\na,b,c\n1,2,3\n4,5,6").encode()
+    assert cells(read_table(raw, stored)) == {"a": "1 4", "b": "2 5", "c": "3 6"}
+
+
 def test_tables_can_be_read_as_one_and_a_missing_one_is_refused():
     assert read(FIRST + "\n" + FIRST, table=0).rows == 6
     with pytest.raises(Refusal, match="no table 3") as caught:
@@ -102,6 +109,7 @@ def test_tables_can_be_read_as_one_and_a_missing_one_is_refused():
     ("above", "names"),
     [
         ("# t v", "x1 x2 y"),
+        ("; t v", "x1 x2 y"),
         ("# a b c d", "x1 x2 y"),
         ("# a b c", "a b c"),
         ("#a b c\n#yr mo knots", "a b c"),
@@ -144,6 +152,20 @@ def test_a_stored_header_on_a_comment_that_does_not_match_gives_no_names():
 def test_of_several_header_rows_the_first_holds_the_names(above, names):
     table = read(above + "\n1,2.1,7\n2,3.9,8\n3,6.2,5")
     assert (" ".join(table.columns), table.rows) == (names, 3)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "t,v\nYour age,Hours of sleep",
+        "t,v\nsec,Celsius\nSmp,Avg",
+        "t,v\nLatest,Latest",
+        "Operator,Jo\nSamples,3\nt,v",
+        "Lab 3, Hooke\nt,v",
+    ],
+)
+def test_header_rows_and_details_over_two_columns(above):
+    assert cells(read(above + "\n1,2.1\n2,3.9\n3,6.2")) == {"t": XY["x"], "v": XY["y"]}
 
 
 @pytest.mark.parametrize(

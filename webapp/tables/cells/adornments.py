@@ -18,13 +18,15 @@ BARE_POWER = r"^10(\^|[⁻⁰¹²³⁴-⁹])"
 MAGNITUDES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "mn": 6, "million": 6, "Mio": 6}
 MAGNITUDES |= {"B": 9, "bn": 9, "billion": 9, "trillion": 12}
 OF_MONEY = MAGNITUDES | {"m": 6, "MM": 6, "b": 9, "T": 12}
-FLAG = "^(?:[abcdefprsuvxz]{1,3}|[EPR])$"  # none is a unit of mass, length or volume
+FLAG = "^(?:[abcdefprsuvxz]{1,3}|[inEPR])$"  # none is a unit of mass, length or volume
 ORDINALS = ("st", "nd", "rd", "th")
 SUFFIXED = rf"[0-9%] ?({numbers.UNIT})$"
+CURRENCY_LAST = rf"^([-0-9.,' ]+(?:{'|'.join(OF_MONEY)})) ?({numbers.CURRENCY})$"
 _DIGITS = r"[-+]?[0-9.,' ]*[0-9]"
 ADORNED_NUMBER = (
     rf"^(?:(?:{numbers.CURRENCY} ?)?{_DIGITS}%?{FOOTNOTE}|{_DIGITS}{POWER}|10\^[-+]?[0-9]+"
     rf"|10[⁻⁰¹²³⁴-⁹]+|-?{numbers.CURRENCY} ?{_DIGITS} ?(?:{'|'.join(OF_MONEY)}))$"
+    rf"|{CURRENCY_LAST}"
 )
 SAME_SCALE = 1.5  # how far beyond one set of numbers another may reach
 RARE = 0.1
@@ -46,6 +48,8 @@ def strip(text: pl.Series, is_plain: pl.Series, has_few_levels: bool) -> Bare | 
         bare, odd = Bare(text := _with_exponents(text)), _with_exponents(odd)
     if odd.str.contains(f"[0-9%]{FOOTNOTE}$").any():
         bare = Bare(text := text.str.replace(f"([0-9%]){FOOTNOTE}$", "${1}"), "flags")
+    if odd.str.contains(CURRENCY_LAST).any():
+        text, odd = (cells.str.replace(CURRENCY_LAST, "${2}${1}") for cells in (text, odd))
     suffixed = count(odd.str.contains(SUFFIXED))
     if not suffixed:
         return bare

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from webapp.tables.cells.adornments import FOOTNOTE
-from webapp.tables.cells.shapes import Shape, is_value, shape_of
+from webapp.tables.cells.shapes import VALUES, Shape, is_value, shape_of
 from webapp.tables.errors import TableError
 from webapp.tables.formats.grid import Grid, Row, extent
 from webapp.tables.layout.profile import Profile, is_comment, study
@@ -16,7 +16,7 @@ UNIT = re.compile(
     r"|deg(rees)? ?[cf]?|usd|eur|gbp|ppm|lbs?|ft|in|mph|mpg|yyyy.*|dd.mm.*|mm.dd.*)"
     r"|[%$€£]|°.?|[kcmµnMG]?(m|g|s|h|L|l|N|J|W|V|A|K|Pa|Hz|Wh|mol|Ω|bar)[²³23]?(/\S+)?"
 )
-MARK = re.compile(r"^(?:#+|%+|//|!+) *")
+MARK = re.compile(r"^(?:#+|%+|//|!+|[;*>]+$) *")
 RULE = re.compile(r"[-=_:+]{2,}")
 YEAR = re.compile(r"(1[89]|20)[0-9]{2}|2100")
 
@@ -171,11 +171,10 @@ def _merit(grid: Grid, at: int, candidates: list[int], profile: Profile) -> tupl
     """Of rows that could all be the names, the first is, and the others say more about them."""
     row, is_marked = grid.head[at], _is_marked(grid, at)
     names = _names(grid, at, profile) if is_marked else row
-    # Over two columns, the rows may as well be details such as "Operator, Jo", and so may comments.
-    is_first = profile.width > 2 and (not is_marked or bool(re.match(r"#\w", row[0])))
-    is_first = is_first or all(_describes(grid.head[other]) for other in candidates if other > at)
-    # Where one column holds values, a first row with a slip in it looks just like names.
-    is_first = is_first or (profile.value_columns < 2 and not is_marked)
+    if is_marked:  # the last comment is the likeliest, unless they are written as #YY over #yr
+        is_first = bool(re.match(r"#\w", row[0]))
+    else:
+        is_first = not _are_details(grid.head[: max(candidates) + 1], profile)
     is_prose = ", " in re.sub('"[^"]*"', "", grid.written(at)) and not grid.is_rewritten
     return (
         not is_marked,
@@ -190,9 +189,14 @@ def _merit(grid: Grid, at: int, candidates: list[int], profile: Profile) -> tupl
     )
 
 
-def _describes(row: Row) -> bool:
-    """Whether the cells are questions or codes, as a survey puts under its names."""
-    return all(re.search(r"[?{]|\w \w+ \w+ \w", cell) for cell in row if cell)
+def _are_details(rows: list[Row], profile: Profile) -> bool:
+    """Over two columns, rows such as "Operator, Jo" and "Samples, 30" may lead up to the names."""
+    if not profile.width == profile.value_columns == 2:
+        return False
+    run = takewhile(bool, reversed(rows))
+    return [name.lower() for name in rows[-1]] == ["x", "y"] or any(
+        is_value(cell) for row in run for cell in row[1:]
+    )
 
 
 def _labels_columns(row: Row, below: list[Row], profile: Profile) -> bool:
@@ -227,7 +231,7 @@ def _annotates(row: Row, profile: Profile) -> bool:
     if all(shape_of(cell) == Shape.MEASURE for cell in cells):  # formats such as 14n, or 125 b
         return not fit.values and not any(" " in cell for cell in cells)
     # "Ann, tbd, tbd" is a row that is yet to be filled.
-    describes = fit.words > 1 and (len(set(row[-fit.words :])) > 1 or not row[0])
+    describes = fit.words > 1 and (len(set(row[-fit.words :])) > 1 or profile.shapes[0] in VALUES)
     return not fit.values and fit.words > 0 and (describes or _is_units(row))
 
 
