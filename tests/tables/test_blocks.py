@@ -102,7 +102,7 @@ def test_tables_can_be_read_as_one_and_a_missing_one_is_refused():
     assert read(FIRST + "\n" + FIRST, table=0).rows == 6
     with pytest.raises(Refusal, match="no table 3") as caught:
         read(FIRST + "\n" + FIRST, table=3)
-    assert caught.value.field == "table"
+    assert caught.value.option == "table"
 
 
 @pytest.mark.parametrize(

@@ -153,12 +153,20 @@ class Problem:
         return self.X.shape[1] + self.intercept
 
     @property
+    def row_weights(self) -> Floats:
+        return np.broadcast_to(1.0, self.rows) if self.weights is None else self.weights
+
+    @property
     def total_weight(self) -> float:
         return self.rows if self.weights is None else float(self.weights.sum())
 
     def weighted(self, values: Floats) -> Floats:
         """Values (n,) or (n, m) with each row multiplied by the root of its weight."""
         return values if self.weights is None else (values.T * np.sqrt(self.weights)).T
+
+    def padded(self, values: Floats, first: float = 0.0) -> Floats:
+        """(k,): values (p,) for the columns of X, after one for the intercept if there is one."""
+        return np.append(first, values) if self.intercept else values
 
     def take(self, rows: Rows) -> "Problem":
         weights = None if self.weights is None else self.weights[rows]

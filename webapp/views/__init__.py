@@ -2,13 +2,33 @@
 
 from flask import Flask
 
-from webapp.analysis.cache import Cache
+from webapp.query.cache import Cache
+from webapp.scheduling import Queue
 from webapp.settings import MB
-from webapp.views import api, editor, exports, guards, health, markup, results, rooms, share, start
+from webapp.views import (
+    api,
+    editor,
+    exports,
+    guards,
+    health,
+    library,
+    links,
+    makers,
+    markup,
+    queueing,
+    results,
+    rooms,
+    share,
+    start,
+)
 
 
 def register(app: Flask) -> None:
-    app.extensions["cache"] = Cache(app.extensions["settings"].cache_mb * MB)
+    settings = app.extensions["settings"]
+    cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
+    app.teardown_request(lambda _error: cache.trim())
+    app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
     markup.equip(app.jinja_env)
-    for module in (guards, health, start, results, api, editor, exports, share, rooms):
+    pages = (start, results, editor, share, links, rooms, library, makers)
+    for module in (guards, queueing, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)

@@ -4,9 +4,9 @@ from contextlib import suppress
 from ipaddress import IPv6Address, ip_network
 from typing import cast
 
-from flask import current_app, g, request, session
+from flask import current_app, request, session
 
-from webapp.messages import Refusal
+from webapp.messages import Refusal, RequestError
 from webapp.settings import Settings
 from webapp.store import Store
 from webapp.store.tokens import new_token
@@ -47,7 +47,7 @@ def throttle_upload() -> None:
     except Refusal:
         return  # a fit that stores nothing can do without the database
     if uploads > limit:
-        raise Refusal(
+        raise RequestError(
             f"Your network has sent more than {limit:,} uploads in a minute. "
             "Wait a minute, then try again.",
             status=429,
@@ -59,9 +59,8 @@ def is_partial() -> bool:
     return request.headers.get("HX-Request-Type") == "partial"
 
 
-def embeddable() -> None:
-    """Let other sites show this response in a frame."""
-    g.embeddable = True
+def wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
 
 
 def reach() -> Reach:
