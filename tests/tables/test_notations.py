@@ -237,7 +237,7 @@ def test_levels(cells, levels):
     ("cells", "gaps"), [("ZA|NA|BW|NA", [0, 2]), ("1|2|<0.5|3|<0.5|4|<0.5|5|6", [3, 0])]
 )
 def test_a_guess_that_could_drop_many_rows_is_a_question(cells, gaps):
-    answered = [remedied(cells, remedy) for remedy in column(cells).question.remedies]
+    answered = [remedied(cells, remedy) for remedy in column(cells).question.choices]
     assert [(read.gaps.sum(), read.question) for read in answered] == [(n, None) for n in gaps]
 
 
