@@ -10,7 +10,7 @@ from webapp.tables.cells.shapes import is_value
 from webapp.tables.errors import TableError
 from webapp.tables.formats.grid import Row, as_row, extent
 from webapp.tables.formats.quotes import STRAY, mend_quotes
-from webapp.tables.formats.spaces import single_spaced
+from webapp.tables.formats.whitespace import single_spaced
 from webapp.tables.layout.profile import is_comment, spread, usual_width
 from webapp.tables.reading import DELIMITERS
 from webapp.tables.wording import quoted
@@ -18,6 +18,8 @@ from webapp.tables.wording import quoted
 # The rarer a character is inside cells, the more its presence says.
 PRIOR = {"\t": 0.35, ";": 0.3, "|": 0.2, ",": 0.1, " ": -0.2}
 CELLS_SCORED = 12
+
+csv.field_size_limit(2**24)  # at its default, one long cell would end the table
 
 
 def name_of(delimiter: str) -> str:
