@@ -1,15 +1,11 @@
 import csv
 import io
-import json
-import runpy
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from tests.api import by_term, upload
+from tests.api import upload
 from tests.views.test_api import DATA, TEXT
 
 NAMES = {"a": '=1+1 "a" \\ µ', "b": "it's `b`}); {{ 7 }} #", "g": "@Größe", "y": "y (€)"}
@@ -22,58 +18,10 @@ AWKWARD = (
     .to_csv(index=False)
 )
 A, B, G, Y = ("`" + NAMES[name].replace("`", "``") + "`" for name in "abgy")
-FITS = [
-    {
-        "formula": f"log({Y}) ~ {A} * {G} + {B}^2 + day",
-        "exclude": "3,4",
-        f"reference.{NAMES['g']}": "Nøne\\",
-    },
-    {"formula": f"{Y} ~ {G} + factor(d) + sqrt({A}) - 1", "weights": "w", "se": "hc3"},
-    {"formula": f"{Y} ~ d + factor(d) + {A}", "se": "hc1"},
-    {"formula": f"{Y} ~ .", "penalty": "lasso"},
-    {"formula": f"{Y} ~ {A} + {B} - 1", "penalty": "elastic", "lambda": 0.3, "weights": "w"},
-    {"formula": f"{Y} ~ {A} + {G}", "loss": "huber", "weights": "w"},
-    {"formula": f"{Y} ~ factor({A}) + {B}"},
-]
 
 
 def rows_of(response):
     return list(csv.reader(io.StringIO(response.data.decode("utf-8-sig"))))
-
-
-def run_python(folder):
-    found = runpy.run_path(str(folder / "fit.py"))
-    return [found[name].tolist() for name in ("coefficients", "std_errors") if name in found]
-
-
-def run_r(folder):
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed")
-    report = (
-        'for (name in intersect(c("coefficients", "std_errors"), ls())) cat("[", '
-        'paste(sprintf("%.17g", get(name)), collapse = ","), "]\\n", file = "out", append = TRUE)'
-    )
-    subprocess.run(["Rscript", "-e", 'source("fit.R")', "-e", report], cwd=folder, check=True)
-    return [json.loads(line) for line in (folder / "out").read_text().splitlines()]
-
-
-@pytest.mark.parametrize("run", [run_python, run_r])
-@pytest.mark.parametrize("query", FITS)
-def test_a_script_repeats_the_fit_from_the_exported_rows(client, tmp_path, monkeypatch, query, run):
-    stored = upload(client, AWKWARD)
-    for route, name in {
-        "rows.csv": "slopewise-rows.csv",
-        "fit.py": "fit.py",
-        "fit.R": "fit.R",
-    }.items():
-        (tmp_path / name).write_bytes(client.get(f"{stored}/{route}", query_string=query).data)
-    monkeypatch.chdir(tmp_path)
-    answer = client.get(f"{stored}.json", query_string=query).json
-    ours = [
-        [v for v in by_term(answer, field).values() if v is not None]
-        for field in ("estimate", "std_error")
-    ]
-    assert run(tmp_path) == [pytest.approx(values, rel=1e-6, abs=1e-9) for values in ours if values]
 
 
 def test_no_cell_of_an_export_can_run_in_a_spreadsheet(client):

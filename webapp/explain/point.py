@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from webapp.formatting import digits_for, listed, plain
-from webapp.formula.transforms import restored
+from webapp.formatting import UNDEFINED, digits_for, listed, number, plain
+from webapp.formula.transforms import Vector, restored
 from webapp.messages import Notice, Remedy, RequestError
 from webapp.models.fit import Fit
 from webapp.models.prediction import FIELDS, as_array, outside_the_data, predict_rows
@@ -16,6 +17,9 @@ from webapp.tables import Column, UnreadableValue, write_number
 
 MOST_TYPED = 40
 MOST_LISTED = 200
+FEW_DAYS = 10
+DAY = 86_400  # seconds
+CALENDAR = np.array(["0001-01-01", "9999-12-31"], "datetime64[s]").astype(float).tolist()
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,24 @@ def predict_at(fit: Fit, typed: Mapping[str, str]) -> Point:
     return Point(point, on_scale, in_units, notices)
 
 
+def as_shown(fit: Fit, point: Point) -> list[str]:
+    """The prediction and the ends of its intervals: dates, or numbers with like digits."""
+    y, values = fit.formula.response.column, list(point.values.values())
+    if fit.table.columns[y].origin:
+        return as_dates(fit, y, np.array(values)).fill_null(UNDEFINED).to_list()
+    narrower = point.values["mean_high"] - point.values["mean_low"]
+    return [number(value, digits_for(values[0], narrower)) for value in values]
+
+
+def error_units(fit: Fit) -> str:
+    """What an error is measured in, where that is not plainly the response's own units."""
+    y = fit.formula.response
+    if y.function:
+        scale = "logs" if y.function.startswith("log") else f"{y.function} units"
+        return f"These errors are in {scale}: they measure {y.label}, not {y.column} itself."
+    return "These errors are in days." if fit.table.columns[y.column].origin else ""
+
+
 def entry_fields(fit: Fit, typed: Mapping[str, str]) -> list[tuple[str, str, tuple[str, ...]]]:
     """For the form: each predictor, its value as typed or else a typical one, and its levels."""
     design = fit.design
@@ -99,12 +121,24 @@ def as_typed(fit: Fit, name: str, value: float) -> str:
         return category.labels[int(np.searchsorted(category.values, value))]
     column = fit.table.columns[name]
     if column.origin:
-        moment = np.datetime64(column.origin, "s") + np.timedelta64(round(value * 86400), "s")
-        return str(moment)[: 10 if np.ptp(fit.sample.ranges[name]) > 10 else None].replace("T", " ")
+        return str(as_dates(fit, name, np.array([value]))[0])
     if column.kind == "boolean":
         return "TRUE" if value >= 0.5 else "FALSE"
     low, high = fit.sample.ranges[name]
     return write_number(plain(float(plain(value, digits_for(value, high - low)))), column.way)
+
+
+def as_dates(fit: Fit, name: str, days: Vector) -> pl.Series:
+    """A date column's values as text: to the nearest day, unless the data span only a few.
+
+    Null where the year would not have four digits.
+    """
+    by_day = np.ptp(fit.sample.ranges[name]) > FEW_DAYS
+    start = np.datetime64(fit.table.columns[name].origin, "s").astype(float)
+    step = DAY if by_day else 1
+    seconds = pl.Series(np.round((start + np.clip(days, -1e9, 1e9) * DAY) / step) * step)
+    moments = (1000 * seconds.set(~seconds.is_between(*CALENDAR), None)).cast(pl.Int64)
+    return moments.cast(pl.Datetime("ms")).dt.to_string("%F" if by_day else "%F %T")
 
 
 def _read(fit: Fit, name: str, text: str) -> float:

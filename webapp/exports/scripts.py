@@ -7,21 +7,35 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
+from propcache import cached_property
 
+from webapp.explain.conventions import conventions_of
+from webapp.explain.equation import digits_needed
+from webapp.exports.centring import Part, Shift, shifts, way_back
 from webapp.exports.safe_csv import defused
+from webapp.exports.tables import distinct, headings
+from webapp.formula.formula import Factor
+from webapp.models.diagnostics import influence
 from webapp.models.encoding import Piece
+from webapp.models.estimators import LeastSquares
 from webapp.models.fit import Fit
+from webapp.regression.penalised.fits import Standardised
 
 ROWS_FILE = "slopewise-rows.csv"
+FEWEST_DIGITS = 10
 
 
 @dataclass(frozen=True)
 class Language:
+    folder: str  # of its templates
+    file: str
     escape: Callable[[int], str]
     column: str
     function: str
     power: str
+    first_index: int
 
     def string(self, text: str) -> str:
         def spelled(sign: str) -> str:
@@ -31,52 +45,137 @@ class Language:
 
         return '"' + "".join(map(spelled, text)) + '"'
 
+    def raised(self, value: str, power: int) -> str:
+        return value if power == 1 else self.power.format(value, power)
+
 
 PYTHON = Language(
+    "python",
+    "slopewise-fit.py",
     lambda code: f"\\U{code:08x}" if code > 0xFFFF else f"\\u{code:04x}",
     "data[{}]",
     "np.{}({})",
     "{} ** {}",
+    first_index=0,
 )
-R = Language(lambda code: f"\\U{{{code or 0xFFFD:x}}}", "data[[{}]]", "{}({})", "{}^{}")
+R = Language(
+    "r",
+    "slopewise-fit.R",
+    lambda code: f"\\U{{{code or 0xFFFD:x}}}",
+    "data[[{}]]",
+    "{}({})",
+    "{}^{}",
+    first_index=1,
+)
 
 
-@dataclass(frozen=True)
 class Script:
-    columns: list[tuple[str, bool]]  # each name's literal, and whether it holds text
-    response: str
-    weights: str | None
-    terms: list[tuple[str, str]]  # each name's literal, and its expression
-    alpha: float
+    """Every string here is code in the script's language."""
+
+    def __init__(self, fit: Fit, language: Language) -> None:
+        self._fit, self._language = fit, language
+        self._headings = {name: _as_saved(text) for name, text in headings(fit).items()}
+        encoding, estimator = fit.design.encoding, fit.estimator
+        if fit.reweighted and fit.least_squares.underdetermined:  # no residual is left to weigh
+            estimator = LeastSquares().suited_to(fit.design.problem)
+        self.part = estimator.script
+        kept = [place for place, b in enumerate(fit.optimum.coefficients) if not math.isnan(b)]
+        self._columns = [encoding.pieces[place] for place in kept]
+        self.names = [*map(language.string, distinct([encoding.names[place] for place in kept]))]
+        self.left_out = len(encoding.names) - len(kept)
+        # A penalty or a norm on the coefficients would change with the columns.
+        is_invariant = not (estimator.penalty or fit.least_squares.underdetermined)
+        self._shifts = shifts(fit, self._columns) if is_invariant else {}
+        self._variables = {variable: f"z{n}" for n, variable in enumerate(self._shifts, start=1)}
+
+        self.rows = fit.design.problem.rows
+        self.response = self._value(fit.formula.response)
+        self.weights = fit.model.weights and self._value(Factor(fit.model.weights))
+        self.alpha = 1 - fit.model.level
+        self.digits = max(FEWEST_DIGITS, digits_needed(fit))
+        self.conventions = conventions_of(fit)
+
+    @property
+    def inputs(self) -> list[tuple[str, bool]]:
+        """Each column to read from the rows file, and whether it holds text."""
+        return [
+            (self._language.string(heading), self._fit.table.columns[name].kind == "category")
+            for name, heading in self._headings.items()
+        ]
+
+    @property
+    def variables(self) -> list[tuple[str, str]]:
+        return [
+            (name, _shifted(self._value(variable), self._shifts[variable]))
+            for variable, name in self._variables.items()
+        ]
+
+    @property
+    def terms(self) -> list[tuple[str, str]]:
+        """Each name and expression, but for the intercept."""
+        return [
+            (name, " * ".join(map(self._piece, column)))
+            for name, column in zip(self.names, self._columns, strict=True)
+            if column
+        ]
+
+    @cached_property
+    def back(self) -> list[tuple[int, int, str]]:
+        """Entries of the matrix that undoes the shifts, where it differs from the identity."""
+        first = self._language.first_index
+        return [
+            (first + row, first + column, self._multiple(parts))
+            for row, column, parts in way_back(self._columns, self._shifts)
+        ]
+
+    @cached_property
+    def has_lone_rows(self) -> bool:
+        """Whether the errors would divide by 1 − leverage where that is 0."""
+        fit = self._fit
+        divides = fit.estimator.inference and fit.model.se in ("hc2", "hc3")
+        return divides and bool((influence(fit).leverage > 1 - 1e-10).any())
+
+    @property
+    def has_constant(self) -> bool:
+        """Whether a constant column other than zero stands in for the intercept."""
+        columns = Standardised.of(self._fit.least_squares)
+        return bool(np.any(columns.scales > columns.summary.spreads[:-1]))
+
+    def _value(self, factor: Factor) -> str:
+        language = self._language
+        column = language.column.format(language.string(self._headings[factor.column]))
+        return language.function.format(factor.function, column) if factor.function else column
+
+    def _piece(self, piece: Piece) -> str:
+        factor, level = piece
+        if level is None:
+            value = self._variables.get(factor._replace(power=1)) or self._value(factor)
+            return self._language.raised(value, factor.power)
+        if self._fit.table.columns[factor.column].kind == "category":
+            literal = self._language.string(_as_saved(level))
+        else:
+            category = self._fit.design.encoding.categories[factor]
+            literal = _numeral(category.values[category.labels.index(level)])
+        return f"({self._value(Factor(factor.column))} == {literal})"
+
+    def _multiple(self, parts: list[Part]) -> str:
+        raised = self._language.raised
+        binomial = math.prod(math.comb(part.power, part.lowered) for part in parts)
+        above = [str(binomial)] if binomial > 1 else []
+        above += [raised(f"({_numeral(-p.shift.centre)})", p.lowered) for p in parts if p.lowered]
+        below = [raised(_numeral(p.shift.scale), p.power) for p in parts if p.shift.scale != 1]
+        return " / ".join([" * ".join(above) or "1", *below])
 
 
-def script(fit: Fit, language: Language) -> Script:
-    encoding, columns = fit.design.encoding, fit.table.columns
+def _shifted(value: str, shift: Shift) -> str:
+    if shift.centre:
+        value = f"({value} {'-' if shift.centre > 0 else '+'} {_numeral(abs(shift.centre))})"
+    return value if shift.scale == 1 else f"{value} / {_numeral(shift.scale)}"
 
-    def column(name: str) -> str:
-        return language.column.format(language.string(name))
 
-    def expression(piece: Piece) -> str:
-        name, function, power = piece.factor
-        if piece.level is None:
-            value = language.function.format(function, column(name)) if function else column(name)
-            return value if power == 1 else language.power.format(value, power)
-        if columns[name].kind == "category":
-            return f"({column(name)} == {language.string(defused(pl.Series([piece.level]))[0])})"
-        category = encoding.categories[piece.factor]
-        return f"({column(name)} == {float(category.values[category.labels.index(piece.level)])!r})"
+def _numeral(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
 
-    weights = fit.model.weights
-    return Script(
-        [(language.string(name), columns[name].kind == "category") for name in fit.sample.inputs],
-        expression(Piece(fit.formula.response)),
-        column(weights) if weights else None,
-        [
-            (language.string(name), " * ".join(map(expression, pieces)))
-            for name, pieces, estimate in zip(
-                encoding.names, encoding.pieces, fit.optimum.coefficients, strict=True
-            )
-            if pieces and not math.isnan(estimate)
-        ],
-        1 - fit.model.level,
-    )
+
+def _as_saved(text: str) -> str:
+    return str(defused(pl.Series([text]))[0])

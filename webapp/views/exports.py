@@ -1,13 +1,14 @@
 """Downloads."""
 
-import io
+from collections.abc import Iterable
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.explain.refusals import explained
 from webapp.exports import scripts
-from webapp.exports.predictions import predictions_csv, read_new_rows
+from webapp.exports.new_rows import read_new_rows
+from webapp.exports.predictions import predictions_csv
 from webapp.exports.tables import coefficients_csv, rows_csv
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
@@ -31,12 +32,12 @@ def rows(token: str) -> Response:
 
 @blueprint.get("/fit.py")
 def python(token: str) -> Response:
-    return _script(token, scripts.PYTHON, "fit.py")
+    return _script(token, scripts.PYTHON)
 
 
 @blueprint.get("/fit.R")
 def r(token: str) -> Response:
-    return _script(token, scripts.R, "fit.R")
+    return _script(token, scripts.R)
 
 
 @blueprint.post("/predictions.csv")
@@ -53,18 +54,20 @@ def predictions(token: str) -> ResponseReturnValue:
     return _download(content, "slopewise-predictions.csv")
 
 
-def _script(token: str, language: scripts.Language, name: str) -> Response:
+def _script(token: str, language: scripts.Language) -> Response:
     fit = analysis_of(token, query()).fit
+    script = scripts.Script(fit, language)
     code = render_template(
-        f"scripts/{name}.jinja",
-        script=scripts.script(fit, language),
+        f"scripts/{language.folder}/{script.part}.jinja",
+        script=script,
         rows_file=scripts.ROWS_FILE,
         fit=fit,
+        intercept=fit.formula.intercept,
     )
-    return _download(f"{code.strip()}\n".encode(), f"slopewise-{name}")
+    return _download(f"{code.strip()}\n".encode(), language.file)
 
 
-def _download(content: bytes, name: str) -> Response:
+def _download(content: bytes | Iterable[bytes], name: str) -> Response:
     kind = "text/csv" if name.endswith(".csv") else "text/plain"
-    # Handed over as a file, a large one is not first copied into the server's own buffers.
-    return send_file(io.BytesIO(content), kind, as_attachment=True, download_name=name)
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(content, mimetype=kind, headers=headers)

@@ -5,8 +5,8 @@ import math
 from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.degrees import degree_chart
 from webapp.explain.overfitting import overfitting
-from webapp.explain.point import entry_fields, predict_at, predict_point
-from webapp.formatting import digits_for, number
+from webapp.explain.point import as_shown, entry_fields, error_units, predict_at, predict_point
+from webapp.formatting import number
 from webapp.messages import RequestError
 from webapp.query.analysis import Analysis
 
@@ -22,23 +22,22 @@ class PredictTab:
         except RequestError as refusal:
             self.mistake = refusal
         self.figure = fit_chart(fit, analysis.solution, point)
-        self.errors = overfitting(analysis)
+        self.errors, self.error_units = overfitting(analysis), error_units(fit)
         self.degree_figure = self.errors.degrees and degree_chart(fit, self.errors.degrees)
 
         y, function, _ = fit.formula.response
         self.label = f"{'Typical (median)' if function else 'Predicted'} {y}"
         self.value, self.intervals = "", []
         if point:
-            value, *ends = point.values.values()
-            digits = digits_for(value, ends[1] - ends[0])  # the narrower interval's ends differ
-            self.value, level = number(value, digits), number(100 * fit.model.level)
+            self.value, *ends = as_shown(fit, point)
+            level = number(100 * fit.model.level)
             weight = " of weight 1" if fit.model.weights else ""
             meanings = (
                 f"{level}% confidence interval, for the {'median' if function else 'mean'}",
                 f"{level}% prediction interval, for one new row{weight}",
             )
             self.intervals = [
-                (meaning, f"{number(low, digits)} to {number(high, digits)}")
+                (meaning, f"{low} to {high}")
                 for meaning, (low, high) in zip(meanings, (ends[:2], ends[2:]), strict=True)
-                if not math.isnan(ends[2])
+                if not math.isnan(point.values["low"])
             ]
