@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache, partial
 
 from webapp.messages import counted
 from webapp.tables.cells.shapes import is_value
@@ -40,8 +41,9 @@ def rewrite(data: bytes) -> tuple[str, bytes] | None:
         ("labelled values", rb"[^0-9][=:]|[=:] ", labelled_values),
         ("one list a line", rb"[=:<]", _lists),
     ]
+    text = cache(partial(_tightened, data))
     for name, sign, read in notations:
-        if re.search(sign, data[:OPENING]) and (lines := read(_tightened(data))):
+        if re.search(sign, data[:OPENING]) and (lines := read(text())):
             return name, "\n".join(lines).encode()
     return None
 
@@ -106,7 +108,8 @@ def _refuse_slip(listing: str) -> None:
 
 def _named_points(text: str) -> list[str] | None:
     """A = (1, 2) or A(1, 2). With x = (1, 2) and y = (3, 4), the brackets hold lists instead."""
-    if not NAMED_POINT.match(text := text.strip()):
+    first = NAMED_POINT.match(text := text.strip())
+    if not first or not re.search("[0-9]", first[2]):
         return None
     named = NAMED_POINT.findall(text)
     if len(named) < 2 or any(name in ("x", "y") for name, _ in named):
