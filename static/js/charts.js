@@ -6,7 +6,7 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false 
 const INSTANT = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const bundles = {};
 let queue = Promise.resolve();
-const drawn = new Map(); // plot element → { json, Plotly, ready }
+const drawn = new Map(); // plot element → { json, Plotly, moved: settles once the last move has landed }
 
 /** Each plotly.js bundle takes the same global name, so keep what it leaves there. */
 function load(bundle) {
@@ -37,10 +37,12 @@ async function draw(figure, again = false) {
   const json = figure.querySelector("script").textContent;
   if (drawn.get(plot)?.json === json && !again) return;
   const { data, layout } = themed(json, plot);
+  const moved = drawn.get(plot)?.moved;
   const entry = { json };
   drawn.set(plot, entry);
-  plot.ariaBusy = "true";
+  plot.setAttribute("aria-busy", "true");
   entry.Plotly = await load(layout.scene ? "gl3d" : "cartesian");
+  await moved; // or it would land on the new drawing
   if (!again && plot.getBoundingClientRect().top > innerHeight) await afterWhatIsSeen();
   if (drawn.get(plot) !== entry || !plot.isConnected) return;
   const size = { width: plot.clientWidth, height: plot.clientHeight };
@@ -48,7 +50,7 @@ async function draw(figure, again = false) {
   // A margin that has grown stays, so that the axes hold still under a slider.
   const theme = template(layout, again ? 0 : plot._fullLayout?.xaxis?._offset);
   await entry.Plotly.react(plot, data, { ...layout, ...size, template: theme }, CONFIG);
-  if (drawn.get(plot) === entry) plot.ariaBusy = null;
+  if (drawn.get(plot) === entry) plot.removeAttribute("aria-busy");
   // On paper a chart is scaled to its box, since printing does not wait for a redraw.
   for (const svg of plot.querySelectorAll(".main-svg")) {
     svg.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
@@ -73,14 +75,25 @@ export function drawAll(again = false) {
   return Promise.all(figures.map((figure) => draw(figure, again)));
 }
 
+/** Draw again what has been moved, since the same JSON no longer means the same picture. */
+export function restore() {
+  for (const entry of drawn.values()) if (entry.moved) entry.json = null;
+  drawAll();
+}
+
+/** Whether a plot holds its figure's data. If not, it announces "chart:drawn" when it does. */
+export const isDrawn = (plot) => Boolean(plot?.data) && !plot.hasAttribute("aria-busy");
+
 /** Give new x and y to the traces whose `meta` is a key of `traces`. */
 export function move(plot, traces) {
-  const places = (plot?.data ?? []).flatMap((trace, place) => (trace.meta in traces ? place : []));
+  if (!isDrawn(plot)) return;
+  const places = plot.data.flatMap((trace, place) => (trace.meta in traces ? place : []));
   if (!places.length) return;
   const frame = { data: places.map((place) => traces[plot.data[place].meta]), traces: places };
   // An instant animation leaves the axes alone, and so is several times as quick as a restyle.
   const interrupted = () => {};
-  drawn.get(plot).Plotly.animate(plot, frame, INSTANT).catch(interrupted);
+  const entry = drawn.get(plot);
+  entry.moved = entry.Plotly.animate(plot, frame, INSTANT).catch(interrupted);
 }
 
 /** Between a plot's data and pixels from its top left corner. */

@@ -1,16 +1,18 @@
 // Handles over a chart, for a guessed line or for the points. They are real buttons, so mouse,
 // touch and keyboard all move them. The server answers each move with its numbers.
 
-import { geometry, move } from "./charts.js";
-import { change, endGesture } from "./navigate.js";
+import { geometry, isDrawn, move } from "./charts.js";
+import { change, endGesture, isBusy } from "./navigate.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LINE_HANDLES = [0.2, 0.8]; // as shares of the chart's width
-let held = null;
+let held = null; // the handle under a mouse or finger
 
 const board = () => document.querySelector("[data-drag]");
 const plotOf = () => board().querySelector(".plot");
 const trace = (meta) => plotOf().data.find((one) => one.meta === meta);
+/** While this holds, the handles are ahead of the answers, and must not be put back. */
+const inMotion = () => (held || isBusy()) && handles().every(({ point }) => point);
 const handles = () => [...plotOf().querySelectorAll(".handle")];
 
 /** No more digits than a pixel can mean. */
@@ -48,7 +50,7 @@ const MODES = {
     arrange() {
       const [intercept, slope] = board().dataset.line.split(",").map(Number);
       const [low, high] = geometry(plotOf()).ranges[0];
-      if (held) return this.draw();
+      if (inMotion()) return this.draw();
       handles().forEach((handle, i) => {
         const x = low + LINE_HANDLES[i] * (high - low);
         place(handle, x, intercept + slope * x);
@@ -72,17 +74,15 @@ const MODES = {
     labels: () => trace("points").customdata.map((row) => `Row ${row}`),
     arrange() {
       const { x, y } = trace("points");
-      handles().forEach((handle, i) => handle !== held && place(handle, x[i], y[i]));
+      if (!inMotion()) handles().forEach((handle, i) => place(handle, x[i], y[i]));
     },
     moved(handle, x, y) {
       const [unitX, unitY] = geometry(plotOf()).unitsPerPixel;
       const row = trace("points").customdata[handles().indexOf(handle)];
-      const others = new URLSearchParams(location.search)
-        .getAll("move")
-        .filter((entry) => !entry.startsWith(`${row},`));
+      const others = (moves) => moves.filter((entry) => !entry.startsWith(`${row},`));
       place(handle, x, y);
       const entry = [row, rounded(x, unitX), rounded(y, unitY)].join(",");
-      change({ move: [...others, entry] }, { live: `row ${row}` });
+      change({ move: (moves) => [...others(moves), entry] }, { live: `row ${row}` });
     },
   },
 };
@@ -90,13 +90,13 @@ const MODES = {
 const mode = () => MODES[board().dataset.drag];
 
 function arrange() {
-  if (!board() || !plotOf().data) return;
+  if (!board() || !isDrawn(plotOf())) return;
   const labels = mode().labels();
   for (const extra of handles().slice(labels.length)) extra.remove();
   labels.forEach((label, i) => {
     const handle = handles()[i] ?? plotOf().appendChild(document.createElement("button"));
     Object.assign(handle, { type: "button", className: "handle" });
-    handle.ariaLabel = `${label}: drag, or use the arrow keys`;
+    handle.setAttribute("aria-label", `${label}: drag, or use the arrow keys`);
   });
   mode().arrange();
 }
@@ -105,10 +105,11 @@ function release() {
   if (!held) return;
   held = null;
   endGesture();
+  arrange();
 }
 
 document.addEventListener("chart:drawn", ({ target }) => target.closest("[data-drag]") && arrange());
-document.addEventListener("analysis:shown", () => board()?.dataset.drag === "guess" && arrange());
+document.addEventListener("analysis:shown", arrange);
 
 document.addEventListener("pointerdown", (event) => {
   if (!event.target.matches("[data-drag] .handle")) return;
@@ -124,11 +125,10 @@ document.addEventListener("keydown", (event) => {
   const arrow = ARROWS[event.key];
   if (!arrow || !event.target.matches("[data-drag] .handle")) return;
   event.preventDefault();
-  held = event.target;
   const { toPixels, toData } = geometry(plotOf());
-  const [left, top] = toPixels(...held.point);
+  const [left, top] = toPixels(...event.target.point);
   const pixels = event.shiftKey ? 25 : 5;
-  mode().moved(held, ...toData(left + arrow[0] * pixels, top + arrow[1] * pixels));
+  mode().moved(event.target, ...toData(left + arrow[0] * pixels, top + arrow[1] * pixels));
 });
 for (const name of ["pointerup", "pointercancel"]) document.addEventListener(name, release);
-document.addEventListener("focusout", ({ target }) => target === held && release());
+document.addEventListener("focusout", ({ target }) => target.matches(".handle") && endGesture());

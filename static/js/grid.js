@@ -4,7 +4,7 @@ import { addColumn, grow, inputsOf, nameAt, neighbour, placeOf } from "./editor/
 import { hasNames, readBlock } from "./editor/clipboard.js";
 import { loadDrafts, readDraft, unsaved, writeDraft } from "./editor/drafts.js";
 import { remind } from "./editor/reminder.js";
-import { go } from "./navigate.js";
+import { go, whenShown } from "./navigate.js";
 
 const NO_ANSWER = "The server did not answer, so nothing is saved yet. Your changes are still here.";
 const editor = () => document.querySelector("form[data-draft]");
@@ -38,7 +38,7 @@ function keep(form, cells) {
   writeDraft(form.dataset.draft, cells);
   form.querySelector("#draft-count").textContent = saving ? "Saving…" : unsaved(cells);
   form.querySelector(".cells").inert = saving;
-  form.ariaBusy = saving;
+  form.setAttribute("aria-busy", saving);
 }
 
 function type(input) {
@@ -114,7 +114,8 @@ async function send(url, fields) {
 
 async function save(form, submitter) {
   const { draft } = form.dataset;
-  const fields = { ...Object.fromEntries(new FormData(form, submitter)), ...readDraft(draft) };
+  const fields = { ...Object.fromEntries(new FormData(form)), ...readDraft(draft) };
+  if (submitter?.name) fields[submitter.name] = submitter.value;
   saving = true;
   refuse();
   show();
@@ -167,7 +168,7 @@ document.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
 document.addEventListener("submit", (event) => {
   if (event.target !== editor()) return;
   event.preventDefault();
-  if (!saving) save(event.target, event.submitter);
+  whenShown(() => editor() && !saving && save(editor(), event.submitter));
 });
 
 document.addEventListener("analysis:shown", () => {

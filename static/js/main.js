@@ -2,7 +2,7 @@ import "./charts.js";
 import "./copy.js";
 import "./drag.js";
 import "./grid.js";
-import "./navigate.js";
+import "./intents.js";
 import "./page.js";
 import "./playback.js";
 import "./rows.js";

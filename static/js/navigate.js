@@ -1,119 +1,142 @@
-// Every change is a new address. htmx fetches it and morphs the page, which keeps focus and scroll.
+// The one owner of the result page's state. Whatever the user does is an intent, and intents take
+// turns: each is applied to the address that the one before it led to, and htmx morphs the page.
+//
+// An intent has `apply(query, edits)`, which gives the next query, or else an `action` to run.
+// Neighbours of one `kind` share a request. `edits` are those of its form's fields.
+
+import { forgetEdits, showFields } from "./fields.js";
+import { record } from "./history.js";
+import { markMistakes, pointAtMistake } from "./mistakes.js";
+import { changed } from "./query.js";
 
 const NO_ANSWER = "The server did not answer, so this is still the earlier result. Try again.";
+const PATIENCE = 60_000; // milliseconds
+const LONGEST_PRESS = 1000;
 const analysis = () => document.getElementById("analysis");
-let newest = 0; // counts requests, so that only the last one settles the page
-let pending = null; // the query on its way, which the next change builds on
+const waiting = [];
+let out = null; // the request that is out: its intents, and its AbortController
+let base = null; // the query that the next intent is applied to
 let gesture = null; // one drag of a slider or handle makes one history entry
-let waiting = null;
-let failure = ""; // why the last request brought no result
+let pressed = null; // settles once the mouse button is up again
 
-/** Change some names of the current address; null removes one. */
-export function change(changes, options) {
-  const query = new URLSearchParams(waiting?.[0] ?? pending ?? location.search);
-  for (const [name, values] of Object.entries(changes)) {
-    query.delete(name);
-    for (const value of [values ?? []].flat()) query.append(name, value);
+/** The query of the result on screen, which is without any mistakes in the address. */
+export const shown = () => new URLSearchParams(analysis()?.dataset.result ?? location.search);
+export const isBusy = () => out !== null || waiting.some(({ apply }) => apply);
+
+export function intend(intent) {
+  if (intent.apply) forgetEdits();
+  if (intent.apply && !out) complain("");
+  // A second thought replaces the first. A drag waits instead, so that frames arrive as it goes on.
+  if (intent.kind && intent.kind === out?.intents[0].kind && !intent.live && !waiting.length) {
+    waiting.push(...abandon());
   }
-  return go(query, options);
+  waiting.push(intent);
+  advance();
 }
 
-/** Show an address. A `live` gesture waits its turn, so that frames arrive while it goes on. */
-export async function go(query, { live = null, record = true } = {}) {
-  waiting = live && pending !== null ? [query, { live }] : null;
-  if (waiting) return;
-  const mine = ++newest;
-  failure = NO_ANSWER;
-  pending = query;
-  document.body.classList.add("busy");
-  await htmx.ajax("GET", `${location.pathname}?${query}`, { source: analysis() });
-  if (mine !== newest) return;
-  pending = null;
-  document.body.classList.remove("busy");
-  Object.assign(document.getElementById("offline"), { textContent: failure, hidden: !failure });
-  if (!failure) settle(record && !(live && live === gesture));
-  gesture = live;
-  if (waiting) go(...waiting);
+/** Run an action once everything that was asked for before it is on screen. */
+export const whenShown = (action) => intend({ action });
+
+/** Change some names. `live` names the drag that this is a part of. */
+export function change(changes, { live, edits } = {}) {
+  intend({ kind: "change", live, edits, apply: (query) => changed(query, changes) });
+}
+
+export function go(query) {
+  intend({ apply: () => query });
+  return new Promise(whenShown);
 }
 
 export function endGesture() {
-  if (pending === null) gesture = null;
+  whenShown(() => (gesture = null));
+}
+
+function abandon() {
+  const { intents, controller } = out;
+  controller.abort();
+  out = null;
+  return intents;
+}
+
+function advance() {
+  while (!out && waiting.length) {
+    const intents = [waiting.shift()];
+    const [{ kind, action }] = intents;
+    while (kind && waiting[0]?.kind === kind) intents.push(waiting.shift());
+    if (action) action();
+    else request(intents);
+  }
+  document.body.classList.toggle("busy", isBusy());
+}
+
+const editsOf = (intents) => intents.flatMap(({ edits }) => edits ?? []);
+
+async function request(intents) {
+  const query = intents.reduce((query, { apply }) => apply(query, editsOf(intents)), base);
+  const mine = (out = { intents, controller: new AbortController() });
+  const text = await answerTo(query, mine.controller);
+  await pressed; // a page that shifted under the mouse would lose its click
+  if (out !== mine) return;
+  // Anything but a result, such as word that the data has been deleted, leaves the page as it is.
+  if (text.includes('id="analysis"')) {
+    await htmx.swap({ text, target: analysis(), sourceElement: analysis(), swap: "outerMorph" });
+    markMistakes();
+  } else {
+    const answer = new DOMParser().parseFromString(text, "text/html");
+    complain(answer.querySelector("[role=alert]")?.textContent ?? NO_ANSWER);
+  }
+  const push = intents.some(({ live, recorded }) => !recorded && !(live && live === gesture));
+  gesture = intents.at(-1).live;
+  out = null;
+  settle(push);
+}
+
+async function answerTo(query, controller) {
+  const timer = setTimeout(() => controller.abort(), PATIENCE);
+  try {
+    const options = { headers: { "HX-Request-Type": "partial" }, signal: controller.signal };
+    return await (await fetch(`${analysis().dataset.address.split("?")[0]}?${query}`, options)).text();
+  } catch {
+    return "";
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 function settle(push) {
   const { address } = analysis().dataset;
-  const moved = new URL(address, location.href).search !== location.search;
-  history[push && moved ? "pushState" : "replaceState"](null, "", address);
-  // A morph leaves what the user touched as it was, but the server has the last word.
-  for (const input of analysis().querySelectorAll("input")) {
-    input.checked = input.defaultChecked;
-    if (input !== document.activeElement && input.type !== "file") input.value = input.defaultValue;
-  }
-  for (const option of analysis().querySelectorAll("option[selected]")) option.selected = true;
-  showMistake();
+  record(address, push);
+  // A mistake that the user has had no time to see stays through whatever was already asked for.
+  base = isBusy() ? new URL(address, location.href).searchParams : shown();
+  showFields(editsOf(waiting));
+  pointAtMistake();
   document.dispatchEvent(new Event("analysis:shown"));
+  advance();
 }
 
-function showMistake() {
-  const field = analysis().querySelector("[aria-invalid=true]");
-  for (let fold = field?.closest("details"); fold; fold = fold.parentElement.closest("details")) {
-    fold.open = true;
-  }
-  if (field?.dataset.position && field === document.activeElement) {
-    field.setSelectionRange(+field.dataset.position, +field.dataset.position + 1);
-  }
-}
-
-function submit(form, submitter) {
-  go(new URLSearchParams(new FormData(form, submitter)));
+function complain(message) {
+  Object.assign(document.getElementById("offline"), { textContent: message, hidden: !message });
 }
 
 if (analysis()) {
   if (matchMedia("(max-width: 860px)").matches) {
     document.querySelector(".controls-fold")?.removeAttribute("open");
   }
+  markMistakes();
   settle(false);
 
-  // Anything but a result, such as word that the data has been deleted, leaves the page as it is.
-  analysis().addEventListener("htmx:after:request", (event) => {
-    const { sourceElement, text } = event.detail.ctx;
-    if (sourceElement !== analysis()) return;
-    failure = "";
-    if (text.includes('id="analysis"')) return;
-    event.preventDefault();
-    const answer = new DOMParser().parseFromString(text, "text/html");
-    failure = answer.querySelector("[role=alert]")?.textContent ?? NO_ANSWER;
+  addEventListener("popstate", () => {
+    const query = new URLSearchParams(location.search);
+    waiting.length = 0;
+    if (out) abandon();
+    intend({ recorded: true, apply: () => query });
   });
 
-  document.addEventListener("drag:line", ({ detail }) => change({ guess: detail }, { live: "guess" }));
-
-  addEventListener("popstate", () => go(new URLSearchParams(location.search), { record: false }));
-
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest('a[href^="?"]');
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go(new URLSearchParams(link.search));
-  });
-
-  document.addEventListener("click", ({ target }) => {
-    if (target.id !== "tick-numbers") return;
-    for (const box of target.form.querySelectorAll("[data-kind=number]")) box.checked = true;
-    submit(target.form);
-  });
-  document.addEventListener("submit", (event) => {
-    if (!event.target.matches("[data-query]")) return;
-    event.preventDefault();
-    submit(event.target, event.submitter);
-  });
-
-  document.addEventListener("change", ({ target }) => {
-    if (target.name && target.form?.matches('[data-query="instant"]')) submit(target.form);
-  });
-
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !event.target.matches("textarea[name=formula]")) return;
-    event.preventDefault();
-    submit(event.target.form);
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (!target.closest("a, button:not(.handle), label, summary")) return;
+    pressed = new Promise((resolve) => {
+      setTimeout(resolve, LONGEST_PRESS);
+      addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    });
   });
 }

@@ -7,11 +7,11 @@ for (const time of document.querySelectorAll("time")) {
 
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[data-once]")) return;
-  if (event.target.ariaBusy) event.preventDefault();
-  event.target.ariaBusy = "true";
+  if (event.target.hasAttribute("aria-busy")) event.preventDefault();
+  event.target.setAttribute("aria-busy", "true");
 });
 addEventListener("pageshow", () => {
-  for (const form of document.querySelectorAll("[data-once]")) form.ariaBusy = null;
+  for (const form of document.querySelectorAll("[data-once]")) form.removeAttribute("aria-busy");
 });
 
 // On a phone, a confirmation may unfold below the screen's edge.

@@ -1,7 +1,8 @@
 // The Descent tab. One scrubber moves four charts, from frames that came with the page.
 
-import { geometry, move } from "./charts.js";
-import { change, endGesture } from "./navigate.js";
+import { geometry, isDrawn, move, restore } from "./charts.js";
+import { editOf } from "./fields.js";
+import { change, endGesture, whenShown } from "./navigate.js";
 
 const PACE = 4;
 const SECONDS_TO_HASTEN = 2;
@@ -52,7 +53,7 @@ function show(frame, plots = document.querySelectorAll(".stage .plot")) {
   const moved = traces(frame);
   for (const plot of plots) move(plot, moved);
   const [step, cost, equation] = film.captions[frame];
-  scrubber.ariaValueText = `Step ${step}, cost ${cost}`;
+  scrubber.setAttribute("aria-valuetext", `Step ${step}, cost ${cost}`);
   byId("now-step").textContent = step;
   byId("now-cost").textContent = cost;
   byId("now-equation").textContent = equation;
@@ -69,6 +70,7 @@ function pause() {
 }
 
 function play() {
+  if (!film || timer) return;
   // The first steps are the long ones, so play starts slowly and gathers pace.
   const from = [rest(), last()].includes(current()) ? 0 : current();
   const frameAt = (seconds) => PACE * Math.expm1(seconds / SECONDS_TO_HASTEN);
@@ -96,10 +98,16 @@ function setStart(plot, event) {
   change({ start: start.join(",") });
 }
 
-document.addEventListener("analysis:shown", () => {
+/** A new result starts at rest, as a fresh load of it does. */
+function rewind() {
+  pause();
   load();
-  if (film) show(current(), []);
-});
+  if (!film) return;
+  restore();
+  show(rest(), rest() === last() ? [] : undefined);
+}
+
+document.addEventListener("analysis:shown", rewind);
 document.addEventListener("chart:drawn", ({ target }) => {
   load();
   if (film && target.closest(".stage") && current() !== last()) show(current(), [target]);
@@ -107,16 +115,16 @@ document.addEventListener("chart:drawn", ({ target }) => {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-step], #play");
-  if (button?.id === "play") timer ? pause() : play();
-  else if (button) step(+button.dataset.step);
+  if (button?.id === "play") timer ? pause() : whenShown(play);
+  else if (button) whenShown(() => film && step(+button.dataset.step));
   const contours = event.target.closest("[data-chart=contours] .plot");
-  if (contours?.data && film?.plane) setStart(contours, event);
+  if (isDrawn(contours) && film?.plane) setStart(contours, event);
 });
 
 document.addEventListener("input", ({ target }) => {
   if (target.id === "scrubber") step(0);
   if (target.id === "rate-slider") {
-    change({ rate: +(10 ** target.valueAsNumber).toPrecision(3) }, { live: "rate" });
+    change({ rate: +(10 ** target.valueAsNumber).toPrecision(3) }, { live: "rate", edits: [editOf(target)] });
   }
 });
 document.addEventListener("change", ({ target }) => target.id === "rate-slider" && endGesture());

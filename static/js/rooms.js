@@ -28,8 +28,7 @@ function drawTypedLine() {
   const line = fields().map(({ value }) => read(value, board().dataset.mark));
   if (!line.every(Number.isFinite)) return;
   board().dataset.line = line.join(",");
-  // A chart that is being drawn picks the line up by itself.
-  if (!board().querySelector("[aria-busy]")) document.dispatchEvent(new Event("analysis:shown"));
+  document.dispatchEvent(new Event("analysis:shown"));
 }
 
 function noteTyping() {

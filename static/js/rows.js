@@ -1,16 +1,18 @@
 // A click on a point offers to leave its row out, or to put it back.
 
-import { change } from "./navigate.js";
+import { change, shown } from "./navigate.js";
+import { rowsIn } from "./query.js";
 
-const excluded = () => new URLSearchParams(location.search).get("exclude")?.match(/\d+/g) ?? [];
+let offeredOn = null;
 const dismiss = () => document.querySelector(".row-offer")?.remove();
 
 document.addEventListener("chart:click", ({ target: plot, detail }) => {
   const point = detail.points.find(({ customdata }) => Number.isInteger(customdata));
   if (!point || !detail.event || !plot.closest("[data-rows]")) return;
   dismiss();
+  offeredOn = plot;
   const row = String(point.customdata);
-  const out = excluded().includes(row);
+  const out = rowsIn(shown().getAll("exclude")).includes(row);
   const button = document.createElement("button");
   button.className = "row-offer primary";
   button.textContent = out ? `Put row ${row} back` : `Leave row ${row} out`;
@@ -18,8 +20,8 @@ document.addEventListener("chart:click", ({ target: plot, detail }) => {
   button.style.left = `${Math.max(80, Math.min(pageX, innerWidth - 80))}px`;
   button.style.top = `${pageY}px`;
   button.onclick = () => {
-    const rows = out ? excluded().filter((other) => other !== row) : [...excluded(), row];
-    change({ exclude: rows.join(",") || null });
+    const others = (values) => rowsIn(values).filter((other) => other !== row);
+    change({ exclude: (values) => [...others(values), ...(out ? [] : [row])].join() });
     dismiss();
   };
   document.body.append(button);
@@ -27,4 +29,6 @@ document.addEventListener("chart:click", ({ target: plot, detail }) => {
 
 document.addEventListener("pointerdown", ({ target }) => target.matches(".row-offer") || dismiss());
 document.addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
-document.addEventListener("analysis:shown", dismiss);
+
+// The offer outlasts an answer to the one before it, but not its chart.
+document.addEventListener("analysis:shown", () => offeredOn?.isConnected || dismiss());

@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Trace = dict[str, Any]
+CALENDAR = np.array(["0000-01-01", "9999-12-31"], "datetime64[ms]")  # as far as Plotly reads
 SERIES = [f"--series-{index}" for index in range(8)]
 
 
@@ -71,9 +72,13 @@ class Axis:
     def wire(self, values: ArrayLike) -> list[Any]:
         if self.origin is None:
             return compact(values)
-        start = (self.origin.replace(tzinfo=None) - datetime(1970, 1, 1)) / timedelta(days=1)
-        milliseconds: list[Any] = np.round((np.asarray(values) + start) * 86_400_000).tolist()
-        return milliseconds
+        # Plotly would read a number on a date axis in the viewer's time zone.
+        origin = np.datetime64(self.origin.replace(tzinfo=None), "ms")
+        first, last = (CALENDAR - origin) / np.timedelta64(1, "ms")
+        milliseconds = np.clip(np.asarray(values, float) * 86_400_000, first, last).round()
+        moments = origin + milliseconds.astype("timedelta64[ms]")
+        texts = np.datetime_as_string(moments, unit="auto").tolist()
+        return [None if text == "NaT" else text for text in texts]
 
     def layout(self, **more: Any) -> dict[str, Any]:
         kind = {"type": "date"} if self.origin else {"hoverformat": ".7~g"}

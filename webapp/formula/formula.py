@@ -114,10 +114,18 @@ class Formula:
         return any(len(term) > 1 for term in self.terms)
 
     def of_degree(self, degree: int, table: Table) -> "Formula":
-        """Every numeric predictor with its powers up to `degree`, and the interactions that fit."""
-        joint = [t for t in self.terms if len(t) > 1 and max(f.power for f in t) <= degree]
+        """Every numeric predictor with its powers up to `degree`, and the other terms that fit.
+
+        In `x + log(x)` it is x that gets the powers, and log(x) stays.
+        """
         powers = powers_of(self.predictors.values(), degree, table)
-        return replace(self, terms=in_order([*powers, *joint]))
+        singles = [
+            (first._replace(power=min(first.power, degree)),)
+            for first, *others in self.terms
+            if not others
+        ]
+        joint = [t for t in self.terms if len(t) > 1 and max(f.power for f in t) <= degree]
+        return replace(self, terms=in_order([*powers, *singles, *joint]))
 
     def text(self, table: Table) -> str:
         """What the formula box shows. Reading it back gives this formula."""

@@ -1,5 +1,6 @@
 """What the controls offer and show, whether or not the model could be fitted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from propcache import cached_property
 
 from webapp.formula.formula import Formula
 from webapp.formula.transforms import TRANSFORMS
+from webapp.messages import RequestError
 from webapp.models.fit import Fit
 from webapp.models.solvers import SOLVERS, Solver
 from webapp.query.address import Address
@@ -41,11 +43,13 @@ class Controls:
     address: Address
     formula: Formula | None
     fit: Fit | None
+    typed: Address  # what was refused, which its field goes on showing
+    refusals: Mapping[str, RequestError]  # by name
 
     def of(self, name: str) -> Control:
         """The control for a query name, as its declaration describes it."""
         declared = NAMES[name]
-        option, value = declared.option, self.address.get(name)
+        option, value = declared.option, self.typed.get(name, self.address.get(name))
         choices = self.numeric if name == "weights" else list(option.choices.items())
         if choices and option.blank:
             choices = [("", option.blank), *choices]
@@ -73,6 +77,12 @@ class Controls:
         return self.address.get("formula", canonical) if self.fit else canonical
 
     @property
+    def formula_before(self) -> str:
+        """That of the result on screen, if the pickers show another."""
+        differs = self.fit and self.fit.formula != self.formula
+        return self.fit.formula.text(self.table) if self.fit and differs else ""
+
+    @property
     def solver(self) -> Solver:
         return SOLVERS.get(self.address.get("solver"), SOLVERS["auto"])
 
@@ -87,7 +97,7 @@ class Controls:
         return [
             Shape(
                 factor.column,
-                functions + [("factor", "category")] * bool(place),
+                [*functions, ("factor", "category")] if place else functions,
                 factor.function or "plain",
             )
             for place, factor in enumerate(factors[:MOST_SHAPED])
@@ -108,7 +118,7 @@ class Controls:
 
     @property
     def has_model_options(self) -> bool:
-        return any(name in self.address for name in MODEL_OPTIONS)
+        return any(name in self.address or name in self.refusals for name in MODEL_OPTIONS)
 
     @property
     def carried(self) -> Address:

@@ -5,8 +5,9 @@ The controls send both, and `was`, the formula that they were drawn from. Whatev
 """
 
 from itertools import combinations
+from math import comb
 
-from webapp.formula.formula import Factor, Formula, in_order, powers_of
+from webapp.formula.formula import Factor, Formula, Term, in_order
 from webapp.formula.parser import FUNCTIONS, read_formula
 from webapp.messages import RequestError
 from webapp.query.address import Address
@@ -55,7 +56,7 @@ def _edited(before: Formula, address: Address, table: Table, limits: Limits) -> 
     def shaped(factor: Factor) -> Factor:
         function = functions.get(factor.column)
         first = before.predictors.get(factor.column, before.response)
-        if function is None or function == (first.function or "plain"):
+        if function in (None, first.function or "plain") or factor.function != first.function:
             return factor
         power = 1 if function == "factor" else factor.power
         return Factor(factor.column, function if function in FUNCTIONS else None, power)
@@ -71,16 +72,21 @@ def _edited(before: Formula, address: Address, table: Table, limits: Limits) -> 
         if not any(factor.column in gone for factor in term)
     ]
     added = [Factor(name) for name in ticked if name not in before.predictors]
-    terms += powers_of(added, model.degree, table)
-    mains = list(Formula(before.response, tuple(terms)).predictors.values())
+    formula = Formula(before.response, (*terms, *((factor,) for factor in added)))
     if model.degree != before.degree:
-        terms = list(Formula(before.response, tuple(terms)).of_degree(model.degree, table).terms)
-    if "interactions" not in address:
-        terms = [term for term in terms if len(term) == 1]
-    elif not before.has_interactions:
-        if len(mains) * (len(mains) - 1) / 2 > limits.terms:
-            message = f"Every pair of these columns makes more than {limits.terms:,} terms."
-            raise RequestError(message, field="interactions")
-        terms += combinations(mains, 2)
+        formula = formula.of_degree(model.degree, table)
+    terms = [term for term in formula.terms if len(term) == 1 or "interactions" in address]
+    if "interactions" in address:
+        mains = list(formula.predictors.values())
+        terms += _pairs(mains, added if before.has_interactions else mains, limits)
     response = shaped(before.response) if y == before.response.column else Factor(y)
     return Formula(response, in_order(terms), model.intercept)
+
+
+def _pairs(mains: list[Factor], new: list[Factor], limits: Limits) -> list[Term]:
+    """The interactions that the new predictors take part in."""
+    if comb(len(mains), 2) - comb(len(mains) - len(new), 2) > limits.terms:
+        message = f"Every pair of these columns makes more than {limits.terms:,} terms."
+        raise RequestError(message, field="interactions")
+    fresh = set(new)
+    return [pair for pair in combinations(mains, 2) if fresh.intersection(pair)]

@@ -1,7 +1,6 @@
 """The result page. It shows as much as the address allows, and says what stops the rest."""
 
 from contextlib import suppress
-from textwrap import shorten
 from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, make_response, render_template, request
@@ -10,27 +9,20 @@ from msgspec.structs import replace
 from webapp.explain.headline import headline
 from webapp.explain.notices import notices
 from webapp.explain.point import predict_point
-from webapp.explain.refusals import explained
 from webapp.explain.runs import run_notices
-from webapp.formula.formula import Formula
-from webapp.formula.parser import read_formula
-from webapp.messages import Notice, Refusal, Remedy, RequestError
+from webapp.messages import Notice, Refusal, RequestError
 from webapp.query.address import Address
-from webapp.query.analysis import Analysis, analyse, settle_formula
+from webapp.query.analysis import Analysis
 from webapp.query.controls import Controls
-from webapp.query.edits import of_formula
-from webapp.query.names import read_part
-from webapp.query.pickers import apply_pickers
+from webapp.query.mistakes import OF_THE_FORMULA
 from webapp.query.rereading import before_reading
-from webapp.query.spec import Terms, View, names_in, tidy, tied_to
-from webapp.query.typed import read_typed_numbers
+from webapp.query.spec import Terms, names_in, tidy, tied_to
 from webapp.store.datasets import Dataset
-from webapp.tables import Reading
 from webapp.views import tabs
-from webapp.views.context import is_partial, reach, settings, store, visitor
-from webapp.views.datasets import cache, find_dataset, link, query, source_of
+from webapp.views.context import is_partial, reach, store, visitor
+from webapp.views.datasets import cache, find_dataset, link, query
 from webapp.views.links import short_link
-from webapp.views.tabs.data import DataTab
+from webapp.views.screen import Mistake, Screen, furthest_screen
 
 blueprint = Blueprint("results", __name__)
 
@@ -39,53 +31,6 @@ class Page(NamedTuple):
     html: str
     status: int
     address: Address
-
-
-class Screen:
-    """How far an address gets: each field is filled in as its stage succeeds."""
-
-    def __init__(self, dataset: Dataset, address: Address) -> None:
-        self.address, self.view = address, View()
-        self.formula: Formula | None = None
-        self.analysis: Analysis | None = None
-        self.refusal: RequestError | None = None
-        try:
-            self.source = source_of(dataset, address)
-        except Refusal as error:
-            self.refusal = _about_the_address(error, address)
-            self.refusal.remedies = [Remedy("Read it as before", dict.fromkeys(names_in(Reading)))]
-            self.source = source_of(dataset, Address())
-            return
-        try:
-            self._analyse()
-        except Refusal as error:
-            self.refusal = _about_the_address(error, self.address)
-            if self.formula is None:
-                self._fall_back(address.get("was"), self.refusal)
-        self.address = tidy(self.address)
-
-    def _analyse(self) -> None:
-        table, limits = self.source.value, settings().limits
-        self.address = read_typed_numbers(self.address, table)
-        self.view = read_part(View, self.address)
-        self.address = apply_pickers(self.address, table, limits)
-        terms, named = read_part(Terms, self.address), self.address
-        self.formula, _ = self.source.derive(settle_formula, terms, limits).value
-        self.address = named.changed(of_formula(self.formula, table, terms.formula))
-        analysis = analyse(self.source, named, limits)
-        if analysis.solution_shown:  # a run can be refused too
-            self.analysis = analysis
-
-    def _fall_back(self, was: str, refusal: RequestError) -> None:
-        """Something for the pickers to show while the address's own formula is refused."""
-        table, limits = self.source.value, settings().limits
-        with suppress(Refusal):
-            self.formula = read_formula(was, table, limits)
-        with suppress(Refusal):
-            self.formula = self.formula or settle_formula(table, Terms(), limits)[0]
-        if self.formula and refusal.field == "formula":
-            label = f"Use {shorten(self.formula.text(table), 60, placeholder=' …')}"
-            refusal.remedies = [Remedy(label, of_formula(self.formula, table))]
 
 
 @blueprint.get("/d/<token>")
@@ -111,58 +56,56 @@ def show(
 
 
 def _render(
-    dataset: Dataset, address: Address, mistake: RequestError | None = None, **typed: Any
+    dataset: Dataset, asked: Address, mistake: RequestError | None = None, **typed: Any
 ) -> Page:
-    screen = Screen(dataset, address)
-    address, analysis, view, table = (
-        screen.address,
-        screen.analysis,
-        screen.view,
-        screen.source.value,
-    )
-    fit, refusal = analysis.fit if analysis else None, screen.refusal
+    screen, mistakes = furthest_screen(dataset, asked)
+    address, analysis, view = tidy(screen.address), screen.analysis, screen.view
     if saved := short_link(dataset.token, address):
         view = replace(view, title=view.title or saved.title, note=view.note or saved.note)
-    template, tab = "", object()
-    try:
-        if view.view == "data":
-            template, tab = "data", DataTab(table, fit, view)
-        elif analysis:
-            template, tab = tabs.build(analysis)
-    except Refusal as error:
-        refusal = _about_the_address(error, address)
     html = render_template(
         "parts/analysis.html" if is_partial() else "result.html",
         dataset=dataset,
-        table=table,
+        table=screen.source.value,
         address=address,
+        # With its mistakes, so that loading it again gives this screen.
+        whole_address=link(dataset.token, asked if mistakes else address),
         between_tabs=address.without(*tied_to("tab")),
         here=lambda endpoint: link(dataset.token, address, endpoint),
         view=view,
-        fit=fit,
-        hidden=view.hide or (template == "guess" and not view.reveal),
+        fit=screen.fit,
+        hidden=view.hide or (screen.template == "guess" and not view.reveal),
         headline=analysis and headline(analysis.fit, analysis.solution_shown),
-        notices=_notices(analysis, template) if analysis else [],
+        notices=_notices(analysis, screen.template) if analysis else [],
         tabs=tabs.offered(analysis, view),
-        template=template,
-        tab=tab,
-        controls=Controls(table, address, screen.formula, fit),
-        refusal=refusal,
-        mistake=mistake or refusal,
+        template=screen.template,
+        tab=screen.tab,
+        controls=_controls(screen, mistakes),
+        refusal=screen.refusal,
+        mistake=mistake,
+        mistakes=[(each, each.remedies(screen)) for each in mistakes.values()],
         is_shared=saved is not None,
         local_only=view.present and reach().local_only,
         **typed,
     )
-    failure = mistake or screen.refusal
+    # A tab that has nothing to show for a good fit is no failure.
+    failures = [mistake, *(each.refusal for each in mistakes.values())]
+    failure = next(filter(None, failures), None if analysis else screen.refusal)
     return Page(html, failure.status if failure else 200, address)
 
 
-def _about_the_address(error: Refusal, address: Address) -> RequestError:
-    """A passing fault of the server's is no part of a page."""
-    refusal = explained(error, address)
-    if refusal.status >= 500:
-        raise refusal
-    return refusal
+def _controls(screen: Screen, mistakes: dict[str, Mistake]) -> Controls:
+    address, formula = tidy(screen.address), screen.formula_for_pickers()
+    refusals = {name: each.refusal for name, each in mistakes.items()}
+    if screen.refusal and screen.refusal.field:
+        refusals.setdefault(screen.refusal.field, screen.refusal)
+    typed = Address().changed({name: each.typed for name, each in mistakes.items()})
+    for name, each in mistakes.items():
+        # The pickers stay on a formula that was read but not fitted, so that it can be mended.
+        if name in OF_THE_FORMULA and each.refused.formula:
+            terms = {term: each.refused.address.all(term) for term in names_in(Terms)}
+            address, formula = address.changed(terms), each.refused.formula
+            typed = typed.without(*OF_THE_FORMULA)
+    return Controls(screen.source.value, address, formula, screen.fit, typed, refusals)
 
 
 def _notices(analysis: Analysis, template: str) -> list[Notice]:

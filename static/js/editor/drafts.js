@@ -1,5 +1,7 @@
 // Unsaved cells. They are kept for this tab, by data set and by the layout that numbers its rows.
 
+import { shown } from "../navigate.js";
+
 const KEY = `drafts ${location.pathname}`;
 let drafts = {}; // by layout: the cells' texts by input name, and the query they were typed at
 let stored = true;
@@ -17,7 +19,7 @@ export const allDrafts = (except) =>
 export const readDraft = (layout) => ({ ...drafts[layout]?.cells });
 
 export function writeDraft(layout, cells) {
-  if (Object.keys(cells).length) drafts[layout] = { cells, query: location.search };
+  if (Object.keys(cells).length) drafts[layout] = { cells, query: `?${shown()}` };
   else delete drafts[layout];
   try {
     sessionStorage.setItem(KEY, JSON.stringify(drafts));

@@ -1,12 +1,13 @@
 // Outside the editor, a notice of what is still unsaved, with the way back to it.
 
+import { shown } from "../navigate.js";
 import { allDrafts, unsaved } from "./drafts.js";
 
 const LAYOUT = ["sheet", "header", "delimiter"];
 
 /** The present view's editor, unless the cells were typed into another layout of the file. */
 function wayBack(query) {
-  const [now, then] = [location.search, query].map((text) => new URLSearchParams(text));
+  const [now, then] = [shown(), new URLSearchParams(query)];
   if (LAYOUT.some((name) => now.get(name) !== then.get(name))) return query;
   for (const name of ["view", "edit", "page", "column", "unused"]) {
     if (then.has(name)) now.set(name, then.get(name));

@@ -1,0 +1,113 @@
+"""How far an address gets, and which of its names must be set aside for it to get further."""
+
+from contextlib import suppress
+from textwrap import shorten
+from typing import NamedTuple
+
+from webapp.explain.refusals import explained
+from webapp.formula.formula import Formula
+from webapp.messages import Refusal, Remedy, RequestError
+from webapp.models.fit import Fit
+from webapp.query.address import Address
+from webapp.query.analysis import Analysis, analyse, settle_formula
+from webapp.query.edits import of_formula
+from webapp.query.mistakes import name_at_fault, taken_back
+from webapp.query.names import read_part
+from webapp.query.pickers import apply_pickers
+from webapp.query.spec import Terms, View, names_in, tidy
+from webapp.query.typed import read_typed_numbers
+from webapp.store.datasets import Dataset
+from webapp.tables import Reading
+from webapp.views import tabs
+from webapp.views.context import settings
+from webapp.views.datasets import source_of
+from webapp.views.tabs.data import DataTab
+
+MOST_MISTAKES = 6  # each costs another attempt
+
+
+class Screen:
+    """Each field is filled in as its stage succeeds."""
+
+    def __init__(self, dataset: Dataset, address: Address) -> None:
+        self.address, self.view = address, View()
+        self.formula: Formula | None = None
+        self.analysis: Analysis | None = None
+        self.refusal: RequestError | None = None
+        self.template, self.tab = "", object()
+        try:
+            self.source = source_of(dataset, address)
+        except Refusal as error:
+            self._refuse(error, Remedy("Read it as before", dict.fromkeys(names_in(Reading))))
+            self.source = source_of(dataset, Address())
+            return
+        for stage in (self._analyse, self._build_tab):
+            try:
+                stage()
+            except Refusal as error:
+                self._refuse(error)
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.analysis.fit if self.analysis else None
+
+    def formula_for_pickers(self) -> Formula | None:
+        """Something for them to show, even if the address's own formula is refused."""
+        with suppress(Refusal):
+            return self.formula or settle_formula(self.source.value, Terms(), settings().limits)[0]
+        return None
+
+    def _analyse(self) -> None:
+        table, limits = self.source.value, settings().limits
+        self.address = read_typed_numbers(self.address, table)
+        self.view = read_part(View, self.address)
+        self.address = named = tidy(apply_pickers(self.address, table, limits))
+        terms = read_part(Terms, named)
+        self.formula, _ = self.source.derive(settle_formula, terms, limits).value
+        self.address = tidy(named.changed(of_formula(self.formula, table, terms.formula)))
+        analysis = analyse(self.source, named, limits)
+        if analysis.solution_shown:  # a run can be refused too
+            self.analysis = analysis
+
+    def _build_tab(self) -> None:
+        if self.view.view == "data":
+            self.template, self.tab = "data", DataTab(self.source.value, self.fit, self.view)
+        elif self.analysis:
+            self.template, self.tab = tabs.build(self.analysis)
+
+    def _refuse(self, error: Refusal, *remedies: Remedy) -> None:
+        self.refusal = explained(error, self.address)
+        if self.refusal.status >= 500:  # a passing fault of the server's is no part of a page
+            raise self.refusal
+        self.refusal.remedies = remedies or self.refusal.remedies
+
+
+class Mistake(NamedTuple):
+    """A name that was set aside."""
+
+    name: str
+    typed: list[str]
+    refusal: RequestError
+    refused: Screen
+
+    def remedies(self, shown: Screen) -> list[Remedy]:
+        back, label = shown.address.changes_from(self.refused.address), "Take it back"
+        if self.name == "formula" and shown.formula:
+            label = f"Use {shorten(shown.formula.text(shown.source.value), 60, placeholder=' …')}"
+        return list(self.refusal.remedies) or [Remedy(label, back)]
+
+
+def furthest_screen(dataset: Dataset, address: Address) -> tuple[Screen, dict[str, Mistake]]:
+    """The screen without the names that are refused, and those by name."""
+    first = screen = Screen(dataset, address)
+    found: list[Mistake] = []
+    while screen.refusal and len(found) < MOST_MISTAKES:
+        name = name_at_fault(screen.refusal, address)
+        if (earlier := taken_back(name, address)) is None:
+            break
+        found.append(Mistake(name, address.all(name), screen.refusal, screen))
+        address, screen = earlier, Screen(dataset, earlier)
+    # A refusal that outlasts its name was not that name's fault.
+    standing = screen.refusal and screen.refusal.message
+    mistakes = {each.name: each for each in reversed(found) if each.refusal.message != standing}
+    return (screen if mistakes else first), mistakes
