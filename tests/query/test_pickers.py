@@ -15,8 +15,12 @@ TABLE = read_table(b'y,a,b,c,"odd `name`",g\n1,2,3,4,5,u\n2,3,5,7,1,v\n')
         (
             "log(y) ~ a + b + a:b",
             {"x": ["a", "b", "c"], "interactions": "1"},
-            "log(y) ~ a + b + c + a:b",
+            "log(y) ~ a + b + c + a:b + a:c + b:c",
         ),
+        ("y ~ a + log(a)", {"x": "a", "degree": "2"}, "y ~ a + a^2 + log(a)"),
+        ("y ~ a + a^2 + log(a)", {"x": "a"}, "y ~ a + log(a)"),
+        ("y ~ a + log(a)", {"x": "a", "as.a": "sqrt"}, "y ~ sqrt(a) + log(a)"),
+        ("y ~ a + a^2", {"x": ["a", "b"], "degree": "2"}, "y ~ a + a^2 + b"),
         ("y ~ a + b + c + a:b", {"x": ["a", "c"], "interactions": "1"}, "y ~ a + c"),
         ("y ~ a + g", {"x": ["a", "g"], "degree": "2"}, "y ~ a + a^2 + g"),
         ("y ~ a + a^2", {"x": "a", "degree": "2", "as.a": "factor"}, "y ~ factor(a)"),
