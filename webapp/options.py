@@ -12,6 +12,7 @@ Finite = Annotated[float, Meta(ge=-HUGE, le=HUGE)]
 Count = Annotated[int, Meta(ge=1, le=sys.maxsize)]
 Rate = Annotated[float, Meta(ge=1e-300, le=HUGE)]
 Line = tuple[Finite, Finite]  # intercept and slope
+MOST_IN_RANGES = 100_000
 
 Tie = Literal["terms", "columns", "rows", "tab"]
 
@@ -24,3 +25,4 @@ class Option:
     choices: Mapping[str, str] = field(default_factory=dict)  # each value's label
     tied_to: tuple[Tie, ...] = ()  # it loses its meaning when these change
     limited: bool = False  # by the field of `Limits` that has its name
+    takes_ranges: bool = False  # such as 15-17

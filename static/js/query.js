@@ -1,6 +1,21 @@
 // Edits to a query. Changes are by name: null removes one, and a function is given its values.
 
-export const rowsIn = (values) => values.join().match(/\d+/g) ?? [];
+/** Each row's number, with ranges such as 15-17 spelled out. */
+export function rowsIn(values) {
+  return [...values.join().matchAll(/(\d+)(?: ?[-–] ?(\d+))?/g)].flatMap(([, first, last = first]) =>
+    Array.from({ length: last - first + 1 }, (_, step) => String(+first + step)),
+  );
+}
+
+/** The way back, so that a long range stays short. */
+export function rowList(rows) {
+  const runs = [];
+  for (const row of rows.map(Number).sort((a, b) => a - b)) {
+    if (runs.at(-1)?.at(-1) === row - 1) runs.at(-1).push(row);
+    else runs.push([row]);
+  }
+  return runs.map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run)).join();
+}
 
 export function changed(query, changes) {
   const next = new URLSearchParams(query);
@@ -28,7 +43,7 @@ function merged(now, before, after) {
 export function difference(before, after, names = differingNames(before, after)) {
   const change = (name) => {
     const [old, wanted] = [before.getAll(name), after.getAll(name)];
-    if (name === "exclude") return (now) => merged(rowsIn(now), rowsIn(old), rowsIn(wanted)).join();
+    if (name === "exclude") return (now) => rowList(merged(rowsIn(now), rowsIn(old), rowsIn(wanted)));
     return name === "also" ? (now) => merged(now, old, wanted) : wanted;
   };
   return Object.fromEntries(names.map((name) => [name, change(name)]));

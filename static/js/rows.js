@@ -1,7 +1,7 @@
 // A click on a point offers to leave its row out, or to put it back.
 
 import { change, shown } from "./navigate.js";
-import { rowsIn } from "./query.js";
+import { rowList, rowsIn } from "./query.js";
 
 let offeredOn = null;
 const dismiss = () => document.querySelector(".row-offer")?.remove();
@@ -21,7 +21,7 @@ document.addEventListener("chart:click", ({ target: plot, detail }) => {
   button.style.top = `${pageY}px`;
   button.onclick = () => {
     const others = (values) => rowsIn(values).filter((other) => other !== row);
-    change({ exclude: (values) => [...others(values), ...(out ? [] : [row])].join() });
+    change({ exclude: (values) => rowList([...others(values), ...(out ? [] : [row])]) });
     dismiss();
   };
   document.body.append(button);

@@ -7,7 +7,7 @@ from propcache import cached_property
 
 from webapp.charts.figure import Axis
 from webapp.formula.formula import Factor
-from webapp.formula.transforms import Vector, restored, transformed
+from webapp.formula.transforms import Function, Vector, restored, transformed
 from webapp.models.fit import Fit
 from webapp.models.sample import Inputs
 
@@ -22,18 +22,27 @@ class Along:
     column: str
 
     @cached_property
-    def function(self) -> str | None:
-        factors = self.fit.formula.factors
-        functions = {factor.function for factor in factors if factor.column == self.column}
-        return functions.pop() if len(functions) == 1 else None
+    def factor(self) -> Factor:
+        first = self.fit.formula.predictors[self.column]
+        others = (each for each in self.fit.formula.factors if each.column == self.column)
+        is_shared = all(other.function == first.function for other in others)
+        return first if is_shared and self.fit.design.inverts(first) else first.bare
+
+    @property
+    def function(self) -> Function:
+        return self.factor.function
 
     @property
     def axis(self) -> Axis:
-        return axis_of(self.fit, Factor(self.column, self.function))
+        return axis_of(self.fit, self.factor)
 
     @cached_property
     def values(self) -> Vector:
         return self.place(self.fit.sample.inputs)
+
+    @cached_property
+    def extent(self) -> Vector:
+        return self.fit.design.extent(self.factor)
 
     def place(self, inputs: Inputs) -> Vector:
         return transformed(self.function, inputs[self.column])
@@ -41,11 +50,9 @@ class Along:
     def grid(self, count: int, *further: float) -> Vector:
         """Raw values, evenly spaced on the axis, over the data and any `further` raw values."""
         reach = [*self.fit.sample.ranges[self.column], *further]
-        ends = np.array([min(reach), max(reach)])
-        low, high = transformed(self.function, ends)
-        return np.clip(
-            restored(self.function, np.linspace(low, high, count)), min(reach), max(reach)
-        )
+        places = np.r_[self.extent, transformed(self.function, np.array(further))]
+        even = np.linspace(places.min(), places.max(), count)
+        return np.clip(restored(self.function, even), min(reach), max(reach))
 
 
 def axis_of(fit: Fit, factor: Factor) -> Axis:

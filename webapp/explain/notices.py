@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from webapp.explain.equation import equation
+from webapp.explain.rows import level_notices
 from webapp.explain.runs import run_notices
 from webapp.formatting import listed, number, row_list, share
+from webapp.formula.computed import lineage
 from webapp.messages import Notice, Remedy, counted
 from webapp.models.fit import Fit
 from webapp.models.solving import Solution
@@ -21,13 +24,14 @@ SHOW_UNUSED = Remedy("Show them", {"view": "data", "unused": "1", "page": None})
 
 def notices(analysis: Analysis, solved: Solution) -> list[Notice]:
     fit = analysis.fit
-    columns = (fit.table.columns[name] for name in fit.sample.inputs)
+    columns = lineage(fit.table, fit.sample.columns)
     about_columns = [notice for column in columns for notice in column.notices]
     found = [
         *run_notices(fit, solved),
         *([_guessed(fit)] if analysis.guessed else []),
         *_about_the_model(fit),
         *_about_the_rows(fit),
+        *islice(level_notices(fit), MOST_NAMED),
         *about_columns[: 2 * MOST_NAMED],
         *table_notices(fit.table, fit.model.exclude),
     ]

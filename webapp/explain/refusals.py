@@ -2,7 +2,7 @@
 
 from webapp import regression
 from webapp.formatting import row_list
-from webapp.formula.parser import FormulaError
+from webapp.formula.tokens import ParseError
 from webapp.messages import Refusal, Remedy, RequestError
 from webapp.models import errors
 from webapp.query.address import Address
@@ -13,6 +13,7 @@ from webapp.tables import TableError, TableTooLarge
 FAULTS: dict[type[Refusal], tuple[str, str]] = {
     errors.BadWeights: ("weights", "Fit without weights"),
     errors.BadExclusion: ("exclude", "Reset the rows"),
+    errors.BadFilter: ("where", "Use all rows"),
     errors.BadMove: ("move", "Reset the points"),
     errors.BadResponse: ("y", ""),
     errors.BadTerms: ("x", ""),
@@ -22,6 +23,7 @@ FAULTS: dict[type[Refusal], tuple[str, str]] = {
     regression.BadStart: ("start", "Start from zero"),
     regression.UnsuitableSolver: ("solver", "Use the automatic solver"),
 }
+PARSED = {"formula": "formula", "filter": "where", "definition": "let"}
 
 
 def explained(error: Refusal, address: Address) -> RequestError:
@@ -39,13 +41,13 @@ def explained(error: Refusal, address: Address) -> RequestError:
         case TableError():
             found.field, found.remedies = error.option or "data", error.choices
             found.status = 413 if isinstance(error, TableTooLarge) else found.status
-        case FormulaError():
-            found.field, found.position = "formula", error.position
+        case ParseError():
+            found.field, found.position = PARSED[error.subject], error.position
         case errors.TooFewRows():
             found.field = "data"
             if "exclude" in address:
                 found.remedies = [Remedy("Put the rows back", {"exclude": None})]
-        case errors.UndefinedTerm(rows=[_, *_] as rows):
+        case errors.UndefinedTerm(rows=[_, *_] as rows) | errors.BadFilter(rows=[_, *_] as rows):
             found.remedies = [Remedy(f"Leave out {row_list(rows)}", leave_out(address, rows))]
         case errors.NoSuchLevel():
             found.field = f"reference.{error.column}"

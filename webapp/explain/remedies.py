@@ -5,6 +5,7 @@ from dataclasses import replace
 from webapp.formula.formula import Factor, Formula, in_order
 from webapp.messages import Remedy, RequestError
 from webapp.models.fit import Fit
+from webapp.query.address import Changes
 from webapp.query.analysis import Analysis
 from webapp.query.edits import of_formula
 from webapp.query.spec import Estimation, names_in, tied_to
@@ -42,10 +43,10 @@ def logs(analysis: Analysis) -> list[Remedy]:
 
     if not can_log(formula.response):
         return []
-    logged = replace(formula, response=Factor(formula.response.column, "log"))
+    logged = replace(formula, response=formula.response._replace(function="log"))
     remedies = [refitted(analysis, f"Take the log of {formula.response.column}", logged)]
     if design.is_line and can_log(formula.factors[0]):
-        both = replace(logged, terms=((Factor(design.numeric[0], "log"),),))
+        both = replace(logged, terms=((formula.factors[0]._replace(function="log"),),))
         remedies.append(refitted(analysis, "Take logs of both", both))
     return remedies
 
@@ -58,10 +59,14 @@ def refitted(analysis: Analysis, label: str, formula: Formula) -> Remedy:
     )
 
 
+def plain_line(fit: Fit, x: str) -> Changes:
+    line = Formula(fit.formula.response.bare, ((fit.formula.predictors[x].bare,),))
+    return of_formula(line, fit.table)
+
+
 def require_line(fit: Fit, doing: str) -> None:
     if not fit.design.is_line:
-        simple = {"formula": None, "degree": None, "y": fit.formula.response.column}
-        remedies = [Remedy(f"Use only {x}", simple | {"x": x}) for x in fit.design.numeric[:3]]
+        remedies = [Remedy(f"Use only {x}", plain_line(fit, x)) for x in fit.design.numeric[:3]]
         if fit.has_plain_axes:
             remedies.append(Remedy("Drag a point instead", {"view": "drag"}))
         message = f"{doing} needs a straight line in one numeric predictor."

@@ -7,13 +7,14 @@ from itertools import islice
 import numpy as np
 
 from webapp.formatting import listed, number, p_value, percent, share
+from webapp.formula.transforms import Function
 from webapp.messages import counted
 from webapp.models.encoding import Piece
 from webapp.models.fit import Fit
 from webapp.models.importance import strongest_first
 
 MOST_SENTENCES = 4
-LOG_BASES = {"log": 1.0, "log10": math.log(10)}  # as natural logarithms
+LOG_BASES: dict[Function, float] = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
 
 
 def sentences(fit: Fit) -> list[str]:
@@ -71,7 +72,7 @@ def statistics_line(fit: Fit) -> str:
 
 
 def _effect(fit: Fit, index: int, piece: Piece) -> str:
-    column, function, _ = piece.factor
+    column, function = piece.factor[:2]
     response, table = fit.formula.response, fit.coefficients
     step = math.log(1.01) / LOG_BASES[function] if function in LOG_BASES else 1.0
     changes = step * np.array([table.estimate[index], table.low[index], table.high[index]])
@@ -84,7 +85,7 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
         )
     in_percent = response.function in LOG_BASES
     if in_percent:
-        changes = np.expm1(np.minimum(changes * LOG_BASES[response.function or ""], 700))
+        changes = np.expm1(np.minimum(changes * LOG_BASES[response.function], 700))
 
     def spell(change: float) -> str:
         return number(100 * change, 3) + "%" if in_percent else number(change, 3)

@@ -24,7 +24,7 @@ class NewRows:
 
 
 def read_new_rows(fit: Fit, raw: bytes) -> NewRows:
-    predictors, guesses = list(fit.formula.predictors), []
+    predictors, guesses = fit.asked_for, []
     for table in _layouts(fit, raw):
         guesses.append(table.has_header and listed(table.columns, 10))
         names = list(table.columns) if table.has_header else predictors
@@ -50,7 +50,7 @@ def _layouts(fit: Fit, raw: bytes) -> Iterator[Table]:
     if (encoding := fit.table.reading.encoding) and not _is_utf8(raw):
         usual = replace(usual, encoding=encoding)
     readings = [usual, replace(usual, header=1), replace(usual, header=0)]
-    if len(fit.formula.predictors) == 1 and fit.table.reading.delimiter != "comma":
+    if len(fit.asked_for) == 1 and fit.table.reading.delimiter != "comma":
         readings += [replace(each, delimiter="tab") for each in readings[1:]]  # 2,5 is one cell
     errors = []
     for reading in readings:
@@ -89,7 +89,7 @@ def _as_written(fit: Fit, raw: bytes, table: Table) -> pl.DataFrame | None:
         if len(filled) < header:
             return None
         names = dict(zip(table.columns, top.row(filled[header - 1]), strict=True))
-        if any((names[name] or "").split() != name.split() for name in fit.formula.predictors):
+        if any((names[name] or "").split() != name.split() for name in fit.asked_for):
             return None
         lines = lines.slice(filled[header - 1] + 1)
     return lines if lines.height >= table.rows else None
@@ -98,7 +98,8 @@ def _as_written(fit: Fit, raw: bytes, table: Table) -> pl.DataFrame | None:
 def _as_tidied(fit: Fit, raw: bytes, table: Table) -> pl.DataFrame:
     """The cells of any other file, as near to their text as the reader gives them."""
     kinds = tuple((name, "category") for name in table.columns)
-    levels = [level for name in fit.design.groups for level in fit.table.columns[name].levels]
+    known = (fit.table.columns[name] for name in fit.asked_for)
+    levels = [level for column in known if column.kind == "category" for level in column.levels]
     reading = replace(table.reading, kind=kinds, keep=tuple(levels), spellings="apart")
     text = read_table(raw, reading, fit.limits)
     every = pl.int_range(text.rows, eager=True)

@@ -1,18 +1,29 @@
 """A model's shape: a response, terms that are products of factors, and perhaps an intercept."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from propcache import cached_property
 
-from webapp.formatting import listed
+from webapp.formula.computed import ComputedColumn
+from webapp.formula.expression import (
+    ATOM,
+    Constant,
+    Expression,
+    Variable,
+    applied,
+    columns_in,
+    label,
+    precedence,
+    source,
+    substituted,
+)
+from webapp.formula.tokens import quoted
+from webapp.formula.transforms import Function, as_expression
 from webapp.tables import Table
 
-PLAIN_NAME = re.compile(r"[^\W\d][\w.]*")
 MOST_SPELLED_OUT = 30  # past this many columns, a formula says "." for them
 
 
@@ -20,39 +31,53 @@ class Factor(NamedTuple):
     """One column, perhaps inside a function, perhaps raised to a power."""
 
     column: str
-    function: str | None = None
+    function: Function = None
     power: int = 1
+    inline: Expression | None = None  # where the formula itself computes the column, as in I(a/b)
 
-    def spelled(self, name: str) -> str:
-        inner = f"{self.function}({name})" if self.function else name
-        return inner if self.power == 1 else f"{inner}^{self.power}"
+    @property
+    def bare(self) -> "Factor":
+        return Factor(self.column, inline=self.inline)
+
+    @property
+    def expression(self) -> Expression:
+        inner = substituted(as_expression(self.function), self.inline or Variable(self.column))
+        power = Constant(str(self.power), self.power)
+        return inner if self.power == 1 else applied("^", inner, power)
 
     @property
     def label(self) -> str:
-        return self.spelled(self.column)
+        if not (self.function or self.power > 1):
+            return self.column
+        return f"factor({self.column})" if self.function == "factor" else label(self.expression)
 
     @property
     def text(self) -> str:
-        return self.spelled(quoted(self.column))
+        """As it stands right of ~."""
+        inner = self._replace(power=1).expression
+        text = source(inner)
+        if self.function == "factor":
+            return f"factor({text})"
+        if precedence(inner) < ATOM or isinstance(inner, Constant):
+            text = f"I({text})"
+        return text if self.power == 1 else f"{text}^{self.power}"
 
     def is_category(self, table: Table) -> bool:
-        return self.function == "factor" or table.columns[self.column].kind == "category"
+        is_text = not self.inline and table.columns[self.column].kind == "category"
+        return is_text or self.function == "factor"
 
 
 Term = tuple[Factor, ...]
 
 
-def quoted(name: str) -> str:
-    return name if PLAIN_NAME.fullmatch(name) else "`" + name.replace("`", "``") + "`"
-
-
-def no_such_column(name: str, table: Table, in_formula: bool = False) -> str:
-    spell = quoted if in_formula else str
-    names = list(table.columns)[:1000]
-    close = [other for other in names if other.lower().startswith(name.lower())]
-    if close := close or get_close_matches(name[:100], names, 1):
-        return f"There is no column “{name[:100]}”. Did you mean {spell(close[0])}?"
-    return f"There is no column “{name[:100]}”. The columns are {listed(map(spell, names), 8)}."
+def others_than(response: Factor, table: Table) -> list[str]:
+    """What "." stands for."""
+    own = columns_in(response.expression)
+    return [
+        name
+        for name, column in table.columns.items()
+        if name not in own and not (isinstance(column, ComputedColumn) and column.is_inline)
+    ]
 
 
 def in_order(terms: Iterable[Term], written: Iterable[Factor] = ()) -> tuple[Term, ...]:
@@ -99,6 +124,10 @@ class Formula:
         return first
 
     @cached_property
+    def inline(self) -> dict[str, Expression]:
+        return {each.column: each.inline for each in (self.response, *self.factors) if each.inline}
+
+    @cached_property
     def alone(self) -> set[str]:
         """The columns that enter through one plain term, with no power or interaction."""
         uses = Counter(factor.column for term in self.terms for factor in term)
@@ -133,10 +162,10 @@ class Formula:
         right = " + ".join(spelled) or "1"
         if len(self.terms) > MOST_SPELLED_OUT:
             right = min(right, self._with_dot(table, spelled) or right, key=len)
-        return f"{self.response.text} ~ {right}{'' if self.intercept else ' - 1'}"
+        return f"{source(self.response.expression)} ~ {right}{'' if self.intercept else ' - 1'}"
 
     def _with_dot(self, table: Table, spelled: list[str]) -> str | None:
-        others = [name for name in table.columns if name != self.response.column]
+        others = others_than(self.response, table)
         present = set(self.terms)
         plain = [(Factor(name),) for name in others if (Factor(name),) in present]
         if list(self.terms[: len(plain)]) != plain:

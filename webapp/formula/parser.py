@@ -1,86 +1,68 @@
 """Reads a formula's text. The grammar is ours and evaluates no code.
 
-formula = factor "~" sum
+formula = expression "~" sum
 sum     = ["-"] product {("+" | "-") product}
 product = joint {"*" joint}
 joint   = atom {":" atom}
 atom    = "(" sum ")" | "." | "0" | "1" | factor
-factor  = (name | function "(" name ")" | "I(" factor ")") ["^" whole number]
+factor  = (name | (function | "I" | "factor") "(" expression ")") ["^" whole number]
 """
 
 import re
-from dataclasses import dataclass, field
-from typing import NamedTuple, NoReturn
 
-from webapp.formula.formula import PLAIN_NAME, Factor, Formula, Term, in_order, no_such_column
-from webapp.formula.transforms import TRANSFORMS
-from webapp.messages import Refusal
+from webapp.formula.expression import (
+    FUNCTIONS,
+    Constant,
+    Expression,
+    Operation,
+    Variable,
+    columns_in,
+    label,
+    nodes,
+    substituted,
+)
+from webapp.formula.expression_parser import ExpressionParser, no_such_column
+from webapp.formula.formula import Factor, Formula, Term, in_order, others_than
+from webapp.formula.tokens import Tokens
+from webapp.formula.transforms import ARGUMENT
 from webapp.settings import Limits
 from webapp.tables import Table
 
-FUNCTIONS = (*TRANSFORMS, "factor")
-TOKEN = re.compile(
-    rf"`(?P<quoted>(?:[^`]|``)+)`|(?P<name>{PLAIN_NAME.pattern})|(?P<number>\d[\w.]*)|\*\*|\S"
-)
 MOST_FACTORS = 10
-
-
-class FormulaError(Refusal):
-    def __init__(self, message: str, position: int | None = None) -> None:
-        super().__init__(message)
-        self.position = position  # of the offending character, from 0
-
-
-class Token(NamedTuple):
-    kind: str  # name, number, end, or the sign itself
-    text: str
-    position: int
+MOST_INLINE = 50
+INSIDE_I = "Arithmetic goes inside I(), as in I(1/x)."
 
 
 def read_formula(text: str, table: Table, limits: Limits) -> Formula:
-    if len(text) > limits.formula_length:
-        message = f"The formula is longer than the limit of {limits.formula_length:,} characters."
-        raise FormulaError(message)
-    tokens = [*map(_token, TOKEN.finditer(text)), Token("end", "", len(text))]
-    return _Parser(tokens, table, limits).formula()
+    return _Parser(text, table, limits).formula()
 
 
-def _token(match: re.Match[str]) -> Token:
-    if match.lastgroup == "quoted":
-        return Token("name", match["quoted"].replace("``", "`"), match.start())
-    sign = {"**": "^", "−": "-", "=": "~"}.get(match[0], match[0])
-    return Token(match.lastgroup or sign, match[0], match.start())
-
-
-@dataclass
-class _Parser:
-    tokens: list[Token]
-    table: Table
-    limits: Limits
-    at: int = 0
-    depth: int = 0
-    built: int = 0
-    response: str = ""
-    intercept: bool = True
-    written: list[Factor] = field(default_factory=list)
+class _Parser(Tokens):
+    def __init__(self, text: str, table: Table, limits: Limits) -> None:
+        super().__init__(text, "formula", limits)
+        self.table, self.response, self.intercept, self.built = table, Factor(""), True, 0
+        self.written: list[Factor] = []
+        self.inline: dict[str, Expression] = {}
 
     def formula(self) -> Formula:
-        response = self.factor()
-        if response.power != 1 or response.function == "factor":
-            self.fail("Left of ~ goes one column, alone or in log, log10, sqrt or exp.", 0)
-        self.response = response.column
-        self.expect("~", "~ after the column to predict, as in y ~ x")
+        if self.next.text == "factor" and self.peek(1).kind == "(":
+            self.fail("Left of ~ go numbers, not a category.")
+        self.require_backticks()
+        self.response = self.as_factor(ExpressionParser(self, self.table, "=").expression())
+        if not self.take("~", "="):
+            self.unexpected("~ after the column to predict, as in y ~ x")
         terms = self.sum()
+        if self.next.kind in ("/", "<", "<=", ">", ">=", "==", "!="):
+            self.fail(INSIDE_I)
         self.expect("end", "+ between terms (a name with spaces or signs goes in `backticks`)")
-        return Formula(response, in_order(terms, self.written), self.intercept)
+        return Formula(self.response, in_order(terms, self.written), self.intercept)
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Factor], Term] = {}
         sign = self.take("+", "-") or "+"
         while True:
             if self.next.text in ("0", "1") and self.next.kind == "number":
-                self.intercept = (self.next.text == "1") == (sign == "+")
-                self.at += 1
+                self.intercept = (self.advance().text == "1") == (sign == "+")
             elif sign == "+":
                 for term in self.product():
                     terms.setdefault(frozenset(term), term)
@@ -112,8 +94,10 @@ class _Parser:
 
     def atom(self) -> list[Term]:
         if not self.take("("):
-            others = (Factor(name) for name in self.table.columns if name != self.response)
-            factors = list(others) if self.take(".") else [self.factor()]
+            if self.take("."):
+                factors = list(map(Factor, others_than(self.response, self.table)))
+            else:
+                factors = [self.factor()]
             self.spend(len(factors))
             self.written += factors
             return [(factor,) for factor in factors]
@@ -123,77 +107,87 @@ class _Parser:
         if self.next.kind == "^":
             self.fail(
                 "A power of a bracket is ambiguous. Write a * b for an interaction, "
-                "or a^2 + b^2 for squares."
+                "a^2 + b^2 for squares, or I((a + b)^2)."
             )
         return terms
 
     def factor(self) -> Factor:
-        name = self.next
-        if name.kind == "number" and name.text in self.table.columns:
-            self.fail(f"A name that starts with a digit goes in backticks: `{name.text}`.")
-        self.expect("name", "a column's name")
-        factor = self.call(name) if self.take("(") else Factor(self.column(name))
+        start = self.next.position
+        factor = self.call() if self.peek(1).kind == "(" else self.column()
         if not self.take("^"):
             return factor
-        power = self.next
-        self.expect("number", "a whole number after ^")
+        power = self.advance()
         if not re.fullmatch("[0-9]{1,6}", power.text) or not (
             1 <= factor.power * int(power.text) <= self.limits.degree
         ):
-            message = f"A power must be a whole number from 1 to {self.limits.degree}."
+            message = f"A power must be a whole number from 1 to {self.limits.degree}. {INSIDE_I}"
             self.fail(message, power.position)
         if factor.is_category(self.table):
-            self.fail(f"{factor.column} is a category, which has no powers.", name.position)
+            self.fail(f"{factor.column} is a category, which has no powers.", start)
         return factor._replace(power=factor.power * int(power.text))
 
-    def call(self, function: Token) -> Factor:
-        if function.text not in (*FUNCTIONS, "I"):
-            message = f"There is no function “{function.text}”. Use {', '.join(FUNCTIONS)}."
-            self.fail(message, function.position)
-        self.descend()
-        start = self.next.position
-        inner = self.factor()
-        if self.next.kind not in (")", "end") or (
-            function.text != "I" and inner != Factor(inner.column)
-        ):
-            self.fail(f"{function.text}() takes one column, with no arithmetic inside.", start)
-        self.close()
-        return inner if function.text == "I" else Factor(inner.column, function.text)
+    def call(self) -> Factor:
+        parser = ExpressionParser(self, self.table)
+        if self.next.text == "factor":
+            self.advance()
+            return self.as_column(parser.bracket())._replace(function="factor")
+        if self.next.kind != "name":
+            self.unexpected("a column's name")
+        expression, power = parser.call(), 1
+        while True:
+            match expression:
+                case Operation("^", (base, Constant(value=times))) if (
+                    times % 1 == 0 and 1 <= power * times <= self.limits.degree
+                ):
+                    expression, power = base, power * int(times)
+                case _:
+                    return self.as_factor(expression)._replace(power=power)
 
-    def column(self, name: Token) -> str:
+    def column(self) -> Factor:
+        self.require_backticks()
+        name = self.next
+        if name.kind == "number":
+            self.fail(f"Expected a column's name, but found “{name.text[:40]}”. {INSIDE_I}")
+        self.expect("name", "a column's name")
         if name.text not in self.table.columns:
             self.fail(no_such_column(name.text, self.table, in_formula=True), name.position)
-        return name.text
+        return Factor(name.text)
 
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > self.limits.formula_nesting:
-            self.fail(f"Brackets nest deeper than the limit of {self.limits.formula_nesting}.")
+    def require_backticks(self) -> None:
+        if self.next.kind == "number" and self.next.text in self.table.columns:
+            self.fail(f"A name that starts with a digit goes in backticks: `{self.next.text}`.")
 
-    def close(self) -> None:
-        self.expect(")", "a closing bracket")
-        self.depth -= 1
+    def as_factor(self, expression: Expression) -> Factor:
+        """Arithmetic on one column is a function of it, so that a chart can follow that column."""
+        match expression:
+            case Operation(function, (inner,)) if function in FUNCTIONS and (
+                isinstance(inner, Variable) or not self.is_function(inner)
+            ):
+                return self.as_column(inner)._replace(function=function)
+            case Operation() if self.is_function(expression):
+                function_of = substituted(expression, ARGUMENT)
+                assert isinstance(function_of, Operation)
+                return Factor(columns_in(expression)[0], function_of)
+        return self.as_column(expression)
+
+    def is_function(self, expression: Expression) -> bool:
+        kinds = [self.table.columns[name].kind for name in columns_in(expression)]
+        texts = (node.label for node in nodes(expression) if isinstance(node, Constant))
+        return kinds in (["number"], ["boolean"]) and all(text is None for text in texts)
+
+    def as_column(self, expression: Expression) -> Factor:
+        if isinstance(expression, Variable):
+            return Factor(expression.name)
+        if isinstance(expression, Constant) and expression.label is not None:
+            self.fail(f"Quotes make text. A column's name goes in backticks: `{expression.label}`.")
+        name = label(expression)
+        while name in self.table.columns or self.inline.setdefault(name, expression) != expression:
+            name = f"({name})"
+        if len(self.inline) > MOST_INLINE:
+            self.fail(f"A formula can compute at most {MOST_INLINE} columns.")
+        return Factor(name, inline=expression)
 
     def spend(self, terms: int) -> None:
         self.built += terms
         if self.built > self.limits.terms:
             self.fail(f"The formula expands to more than the limit of {self.limits.terms:,} terms.")
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[min(self.at, len(self.tokens) - 1)]
-
-    def take(self, *kinds: str) -> str:
-        kind = self.next.kind if self.next.kind in kinds else ""
-        self.at += bool(kind)
-        return kind
-
-    def expect(self, kind: str, what: str) -> None:
-        if not self.take(kind):
-            found = f"“{self.next.text}”" if self.next.text else "the end"
-            self.fail(f"Expected {what}, but found {found}.")
-
-    def fail(self, message: str, position: int | None = None) -> NoReturn:
-        position = self.next.position if position is None else position
-        message = f"{message} (At character {position + 1} of the formula.)"
-        raise FormulaError(message, position)

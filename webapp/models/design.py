@@ -7,19 +7,19 @@ import numpy as np
 from propcache import cached_property
 
 from webapp.formatting import listed, number
-from webapp.formula.formula import Factor, quoted
-from webapp.formula.transforms import TRANSFORMS, Vector, transformed
+from webapp.formula.formula import Factor
+from webapp.formula.tokens import quoted
+from webapp.formula.transforms import DOMAINS, Vector, is_invertible, transformed
 from webapp.messages import counted
 from webapp.models.encoding import Category, Encoding
 from webapp.models.errors import LoneLevels, NoSuchLevel, TooLarge, UndefinedTerm
 from webapp.models.model import Model
-from webapp.models.sample import Inputs, Rows, Sample, take_sample
+from webapp.models.sample import Inputs, Rows, Sample, in_rows, take_sample
 from webapp.options import HUGE
 from webapp.regression import Problem
 from webapp.settings import Limits
 from webapp.tables import Table
 
-MOST_ROWS_TO_OFFER = 100
 MOST_LONE_ROWS = 0.5  # the share of rows that may be alone in their level
 
 
@@ -51,7 +51,19 @@ class Design:
     def is_line(self) -> bool:
         """Whether the model is a straight line in one number, which a hand can draw."""
         formula = self.encoding.formula
-        return len(self.numeric) == len(formula.factors) == formula.degree == 1
+        is_one_term = len(self.numeric) == len(formula.factors) == formula.degree == 1
+        return is_one_term and self.inverts(formula.factors[0])
+
+    def inverts(self, factor: Factor) -> bool:
+        """Whether the column's values can be told from its function's, as sin(x) does not allow."""
+        return is_invertible(factor.function, self.sample.ranges[factor.column])
+
+    def extent(self, factor: Factor) -> Vector:
+        """The least and the greatest value of a factor, before any power."""
+        if not factor.function:
+            return np.array(self.sample.ranges[factor.column])
+        values = transformed(factor.function, self.sample.inputs[factor.column])
+        return np.array([values.min(), values.max()])
 
     def varying(self, name: str, values: Vector, held: Mapping[str, float] | None = None) -> Inputs:
         """New rows in which only `name` changes."""
@@ -61,7 +73,7 @@ class Design:
 
 
 def build_design(table: Table, model: Model, limits: Limits) -> Design:
-    formula, sample = model.formula, take_sample(table, model)
+    formula, sample = model.formula, take_sample(table, model, limits)
     categories = {
         factor: _category(table, factor, sample.rows, model, limits)
         for factor in formula.factors
@@ -127,11 +139,9 @@ def _check_range(factor: Factor, values: Vector, rows: Rows) -> None:
         return
     bad = np.flatnonzero(~(np.abs(result) <= bound))
     problem = "is too large to work with"
-    if factor.function in TRANSFORMS and not np.isfinite(result[bad[0]]):
-        problem = f"needs {TRANSFORMS[factor.function].needs}"
-    few = len(bad) <= MOST_ROWS_TO_OFFER and len(bad) < len(rows) / 2
-    raise UndefinedTerm(
-        f"{factor.label} {problem}, but {factor.column} is {number(values[bad[0]])} in row "
-        f"{rows[bad[0]] + 1}" + (f" ({len(bad):,} such rows in all)." if len(bad) > 1 else "."),
-        (rows[bad] + 1).tolist() if few else [],
-    )
+    if not np.isfinite(result[bad[0]]):
+        problem = f"needs {DOMAINS[factor.function]}" if factor.function in DOMAINS else ""
+    cause = f"{problem}, but" if problem else "is undefined where"
+    place, numbers = in_rows(rows[bad], rows)
+    value = number(values[bad[0]])
+    raise UndefinedTerm(f"{factor.label} {cause} {factor.column} is {value} {place}", numbers)

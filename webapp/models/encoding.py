@@ -107,7 +107,11 @@ class Encoding:
         return [":".join(piece.label for piece in column) or "Intercept" for column in self.pieces]
 
     def category_of(self, column: str) -> Category | None:
-        return self.categories.get(Factor(column)) or self.categories.get(Factor(column, "factor"))
+        return self._by_column.get(column)
+
+    @cached_property
+    def _by_column(self) -> dict[str, Category]:
+        return {factor.column: category for factor, category in self.categories.items()}
 
     def matrix(self, inputs: Inputs) -> regression.Matrix:
         bases = {factor._replace(power=1) for factor in self.formula.factors}

@@ -21,6 +21,12 @@ class BadExclusion(Refusal):
     pass
 
 
+class BadFilter(Refusal):
+    def __init__(self, message: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.rows = rows  # as for UndefinedTerm
+
+
 class BadMove(Refusal):
     pass
 

@@ -9,6 +9,8 @@ from propcache import cached_property
 
 from webapp import regression
 from webapp.formatting import number
+from webapp.formula.computed import originals, with_column
+from webapp.formula.formula import Formula
 from webapp.messages import Refusal
 from webapp.models.design import Design, build_design
 from webapp.models.errors import TooLarge
@@ -25,6 +27,7 @@ class Fit:
     """A light handle: what is costly lives in the memo, which fits of one table may share."""
 
     def __init__(self, source: Memo[Table], model: Model, limits: Limits) -> None:
+        source = with_inline(source, model.formula, limits)
         self.source, self.table, self.model, self.limits = source, source.value, model, limits
         designed = source.derive(build_design, model.as_least_squares(), limits)
         self.design, self.sample, self.formula = (
@@ -63,6 +66,11 @@ class Fit:
         """The optimum, if it was found by iteratively reweighted least squares."""
         return self.optimum if isinstance(self.optimum, regression.HuberFit) else None
 
+    @cached_property
+    def asked_for(self) -> list[str]:
+        """The columns that a prediction takes: the predictors, or what they are computed from."""
+        return originals(self.table, self.formula.predictors)
+
     @property
     def mean_square(self) -> float:
         """The mean squared residual. With weights it is a weighted mean, whatever their scale."""
@@ -99,6 +107,14 @@ class Fit:
 
 def fit(table: Table, model: Model, limits: Limits = DEFAULT_LIMITS) -> Fit:
     return Fit(Memo(table), model, limits)
+
+
+def with_inline(source: Memo[Table], formula: Formula, limits: Limits) -> Memo[Table]:
+    """The table with the columns that the formula itself computes."""
+    for name, expression in formula.inline.items():
+        if name not in source.value.columns:
+            source = source.derive(with_column, name, expression, limits, True)
+    return source
 
 
 def memoised(function: Callable[[Fit, *Arguments], Result]) -> Callable[[Fit, *Arguments], Result]:

@@ -7,18 +7,20 @@ from msgspec.structs import force_setattr, replace
 
 from webapp.formula.formula import Formula
 from webapp.models.estimators import Estimator, LeastSquares
-from webapp.options import Count, Finite, Option
+from webapp.options import MOST_IN_RANGES, Count, Finite, Option
 from webapp.regression import Errors
 
 ERRORS = {"classic": "classic", "hc0": "HC0", "hc1": "HC1", "hc2": "HC2", "hc3": "HC3"}
+ROW_NUMBERS = f"row numbers, such as 15-17,20, and at most {MOST_IN_RANGES:,} of them"
 
 
 class Options(Struct, frozen=True, kw_only=True):
     reference: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
     weights: Annotated[str | None, Option("Weights", "none", tied_to=("columns",))] = None
+    where: Annotated[str | None, Option("Condition", "all rows", tied_to=("columns",))] = None
     exclude: Annotated[
         tuple[Count, ...],
-        Option("Leave out rows", "17, 20", "row numbers, such as 17,20", tied_to=("rows",)),
+        Option("Leave out rows", "15-17, 20", ROW_NUMBERS, tied_to=("rows",), takes_ranges=True),
     ] = ()
     move: Annotated[
         tuple[tuple[Count, Finite, Finite], ...],

@@ -3,6 +3,8 @@
 import numpy as np
 
 from webapp import regression
+from webapp.formula.expression import Operation
+from webapp.formula.transforms import restored
 from webapp.models.fit import Fit
 from webapp.models.sample import Inputs
 from webapp.options import Line
@@ -18,6 +20,26 @@ def predict_rows(fit: Fit, inputs: Inputs) -> regression.Prediction:
 
 def as_array(prediction: regression.Prediction) -> np.ndarray:
     return np.array([getattr(prediction, name) for name in FIELDS])
+
+
+def predicted_name(fit: Fit) -> str:
+    """What predictions are of: the response's column, if its function can be undone."""
+    response = fit.formula.response
+    return response.column if fit.design.inverts(response) else response.label
+
+
+def in_own_units(fit: Fit, modelled: np.ndarray) -> np.ndarray:
+    """(FIELDS, rows). An interval has no ends if it spans a pole, as one of 1/y can."""
+    response = fit.formula.response
+    if not (response.function and fit.design.inverts(response)):
+        return modelled
+    values = restored(response.function, modelled)
+    for low in (1, 3):
+        ends = values[low : low + 2]
+        if isinstance(response.function, Operation):  # the named functions all rise
+            ends.sort(axis=0)
+            ends[:, ~((ends[0] <= values[0]) & (values[0] <= ends[1]))] = np.nan
+    return values
 
 
 def outside_the_data(fit: Fit, inputs: Inputs) -> dict[str, np.ndarray]:

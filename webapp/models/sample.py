@@ -3,29 +3,37 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
 
 from webapp.formatting import listed, number, row_list
-from webapp.formula.formula import no_such_column
-from webapp.formula.transforms import TRANSFORMS, Vector
+from webapp.formula.computed import ComputedColumn, on_every_row, originals
+from webapp.formula.expression import SPACED, Expression, columns_in, source
+from webapp.formula.expression_parser import no_such_column, read_expression, unknown_levels
+from webapp.formula.transforms import Vector
 from webapp.messages import Refusal, counted
 from webapp.models.errors import (
     BadExclusion,
+    BadFilter,
     BadMove,
     BadResponse,
     BadTerms,
     BadWeights,
     TooFewRows,
+    UndefinedTerm,
 )
 from webapp.models.model import Model
+from webapp.settings import Limits
 from webapp.tables import Column, Table
 
 Rows = NDArray[np.intp]  # indexes into the table, so a row's number less one
 Inputs = Mapping[str, Vector]  # each column's raw values; a text column's are its codes
 Mask = NDArray[np.bool_]
+
+MOST_ROWS_TO_OFFER = 100
 
 
 @dataclass(frozen=True)
@@ -36,34 +44,86 @@ class Sample:
     excluded: Rows
     weightless: Rows
     columns_with_gaps: list[str]
+    condition: Expression | None  # the filter
+    filtered: Rows  # those that do not pass it, which are in no other list
 
     @cached_property
     def dropped(self) -> Rows:
         return np.sort(np.concatenate([self.gaps, self.excluded, self.weightless]))
+
+    @property
+    def columns(self) -> list[str]:
+        """The model's and the filter's."""
+        return [*self.inputs, *(columns_in(self.condition) if self.condition else ())]
+
+    @cached_property
+    def unused(self) -> Rows:
+        return np.sort(np.concatenate([self.dropped, self.filtered]))
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
         return {name: (values.min(), values.max()) for name, values in self.inputs.items()}
 
 
-def take_sample(table: Table, model: Model) -> Sample:
+def take_sample(table: Table, model: Model, limits: Limits) -> Sample:
     columns = _used_columns(table, model)
-    holed = [column.name for column in columns if column.gaps.any()]
-    gaps = np.zeros(table.rows, bool)
-    for name in holed:
-        gaps |= table.columns[name].gaps
-    excluded = _row_mask(model.exclude, table, BadExclusion) & ~gaps
-    unused = gaps | excluded
+    condition = read_expression(model.where, "filter", table, limits) if model.where else None
+    verdicts = on_every_row(condition, table, limits) if condition else np.ones(1)
+    passing = np.broadcast_to((verdicts != 0) & ~np.isnan(verdicts), table.rows)
+    if condition and not passing.any():
+        message = f"There is no row where {source(condition, SPACED)[:200]}."
+        raise BadFilter(" ".join([message, *unknown_levels(condition, table)]))
+    holes = {c.name: _gaps(c) & passing for c in columns if c.gaps.any()}
+    holed = [name for name, mask in holes.items() if mask.any()]
+    gaps = reduce(np.logical_or, holes.values(), np.zeros(table.rows, bool))
+    excluded = _row_mask(model.exclude, table, BadExclusion) & passing & ~gaps
+    unused = gaps | excluded | ~passing
     weightless = _weightless(table, model.weights, unused)
     rows = np.flatnonzero(~(unused | weightless))
+    if condition:
+        _require_defined("The filter", condition, verdicts, rows, table, BadFilter)
+    for each in columns:
+        if isinstance(each, ComputedColumn):
+            _require_defined(each.name, each.expression, each.outcome, rows, table, UndefinedTerm)
     if len(rows) < 1 + model.formula.intercept:
         raise _too_few_rows(len(rows), holed, model)
     chosen = slice(None) if len(rows) == table.rows else rows
     inputs = {column.name: column.values[chosen] for column in columns}
     if model.move:
         inputs |= _moved(inputs, rows, table, model)
-    gap_rows, excluded_rows, weightless_rows = map(np.flatnonzero, (gaps, excluded, weightless))
-    return Sample(rows, inputs, gap_rows, excluded_rows, weightless_rows, holed)
+    gap_rows, excluded_rows, weightless_rows, filtered = map(
+        np.flatnonzero, (gaps, excluded, weightless, ~passing)
+    )
+    return Sample(
+        rows, inputs, gap_rows, excluded_rows, weightless_rows, holed, condition, filtered
+    )
+
+
+def in_rows(bad: Rows, rows: Rows) -> tuple[str, list[int]]:
+    """The end of a sentence about the first bad row; and all their numbers, if they are few."""
+    more = f" ({len(bad):,} such rows in all)" if len(bad) > 1 else ""
+    few = len(bad) <= MOST_ROWS_TO_OFFER and len(bad) < len(rows) / 2
+    return f"in row {bad[0] + 1}{more}.", (bad + 1).tolist() if few else []
+
+
+def _gaps(column: Column) -> Mask:
+    """An undefined result is no gap: it is refused, and not skipped."""
+    return np.isnan(column.outcome) if isinstance(column, ComputedColumn) else column.gaps
+
+
+def _require_defined(
+    name: str,
+    expression: Expression,
+    outcome: Vector,
+    rows: Rows,
+    table: Table,
+    error: type[BadFilter | UndefinedTerm],
+) -> None:
+    if (bad := rows[np.isinf(outcome[rows])]).size:
+        columns = (table.columns[each] for each in originals(table, columns_in(expression)))
+        cells = listed(f"{c.name} is {c.cells([int(bad[0])])[0][:40] or 'a gap'}" for c in columns)
+        place, numbers = in_rows(bad, rows)
+        raise error(f"{name} is undefined {f'where {cells}, ' if cells else ''}{place}", numbers)
 
 
 def _used_columns(table: Table, model: Model) -> list[Column]:
@@ -73,7 +133,9 @@ def _used_columns(table: Table, model: Model) -> list[Column]:
     if y in formula.predictors:
         raise BadTerms(f"{y} cannot predict itself. Choose another column.")
     numeric: dict[str, type[Refusal]] = {y: BadResponse}
-    numeric |= {each.column: BadTerms for each in formula.factors if each.function in TRANSFORMS}
+    numeric |= {
+        each.column: BadTerms for each in formula.factors if each.function not in (None, "factor")
+    }
     if model.weights:
         numeric[model.weights] = BadWeights
     columns = []
@@ -109,10 +171,12 @@ def _weightless(table: Table, name: str | None, unused: Mask) -> Mask:
     return np.asarray((weights == 0) & ~unused)
 
 
-def _too_few_rows(count: int, holed: list[str], model: Model) -> TooFewRows:
+def _too_few_rows(count: int, holed: list[str], model: Model) -> Refusal:
     message = f"A fit needs at least two rows, and {'only one' if count else 'none'} can be used."
     if holed:
         message += f" There are gaps in {listed(holed)}."
+    if model.where:
+        return BadFilter(f"{message} The filter is {model.where[:200]}.")
     if model.weights:
         message += " Rows of weight 0 do not count."
     return TooFewRows(message)

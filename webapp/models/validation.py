@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from webapp import regression
-from webapp.formula.transforms import Vector, transformed
+from webapp.formula.transforms import Vector
 from webapp.models.encoding import Encoding
 from webapp.models.fit import Fit, memoised
 from webapp.models.jobs import admitted
@@ -40,7 +40,7 @@ def errors_by_degree(fit: Fit, seed: int) -> Degrees | None:
     ):
         return None
     largest = max(
-        np.abs(transformed(factor.function, np.array(fit.sample.ranges[name]))).max()
+        np.abs(design.extent(factor)).max()
         for name, factor in fit.formula.predictors.items()
         if name in design.numeric
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict, replace
 from propcache import cached_property
 
+from webapp.formula.computed import with_definition
 from webapp.formula.formula import Formula
 from webapp.formula.parser import read_formula
 from webapp.messages import Remedy, RequestError
@@ -17,7 +18,8 @@ from webapp.models.solvers import SOLVERS
 from webapp.models.solving import Solution, check_solver, solve
 from webapp.query.address import Address
 from webapp.query.columns import choose_columns, find_column
-from webapp.query.spec import LOSSES, Spec, Terms, read_spec
+from webapp.query.names import read_part
+from webapp.query.spec import LOSSES, Computed, Spec, Terms, read_spec
 from webapp.settings import Limits
 from webapp.tables import Table
 
@@ -44,11 +46,17 @@ class Analysis:
 
 def analyse(source: Memo[Table], address: Address, limits: Limits) -> Analysis:
     spec = read_spec(address, limits)
-    estimator = _estimator(spec)
+    estimator, source = _estimator(spec), with_computed(source, address, limits)
     formula, guessed = source.derive(settle_formula, spec.terms, limits).value
     fit = Fit(source, Model(formula=formula, estimator=estimator, **asdict(spec.options)), limits)
     check_solver(fit, spec.run.solver)
     return Analysis(address, spec, fit, guessed)
+
+
+def with_computed(source: Memo[Table], address: Address, limits: Limits) -> Memo[Table]:
+    for definition in read_part(Computed, address).let:
+        source = source.derive(with_definition, definition, limits)
+    return source
 
 
 def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, bool]:

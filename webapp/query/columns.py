@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from webapp.formatting import listed
-from webapp.formula.formula import no_such_column
+from webapp.formula.expression_parser import no_such_column
 from webapp.messages import Remedy, RequestError
 from webapp.tables import Column, Table
 

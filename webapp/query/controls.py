@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from propcache import cached_property
 
+from webapp.formula.computed import ComputedColumn, computed_names
+from webapp.formula.expression import SPACED, source
 from webapp.formula.formula import Formula
 from webapp.formula.transforms import TRANSFORMS
 from webapp.messages import RequestError
 from webapp.models.fit import Fit
 from webapp.models.solvers import SOLVERS, Solver
 from webapp.query.address import Address
-from webapp.query.pickers import PICKERS, offered
+from webapp.query.filters import Picker, clauses_of, picker
+from webapp.query.new_column import CHANGES
+from webapp.query.pickers import PICKERS, offered, transform_of
 from webapp.query.spec import NAMES
+from webapp.settings import Limits
 from webapp.tables import Column, Table
 
 MOST_SHAPED = 12
@@ -45,12 +50,16 @@ class Controls:
     fit: Fit | None
     typed: Address  # what was refused, which its field goes on showing
     refusals: Mapping[str, RequestError]  # by name
+    limits: Limits
+    changes = CHANGES
 
     def of(self, name: str) -> Control:
         """The control for a query name, as its declaration describes it."""
         declared = NAMES[name]
         option, value = declared.option, self.typed.get(name, self.address.get(name))
-        choices = self.numeric if name == "weights" else list(option.choices.items())
+        choices = list(option.choices.items())
+        if name in ("weights", "by"):
+            choices = [(c.name, c.name) for c in self.named if name == "by" or c.kind != "category"]
         if choices and option.blank:
             choices = [("", option.blank), *choices]
         if not option.blank:
@@ -60,6 +69,11 @@ class Controls:
     @cached_property
     def columns(self) -> list[Column]:
         return [self.table.columns[name] for name in offered(self.table, self.formula)]
+
+    @cached_property
+    def named(self) -> list[Column]:
+        """Without those that exist only inside the formula."""
+        return [c for c in self.columns if not (isinstance(c, ComputedColumn) and c.is_inline)]
 
     @property
     def numeric(self) -> list[tuple[str, str]]:
@@ -94,15 +108,33 @@ class Controls:
     def transforms(self) -> list[Shape]:
         factors = [self.formula.response, *self.formula.predictors.values()] if self.formula else []
         functions = [("plain", "as it is"), *((name, name) for name in TRANSFORMS)]
+        shapes = []
+        for place, factor in enumerate(factors[:MOST_SHAPED]):
+            choices = dict([*functions, ("factor", "category")] if place else functions)
+            choices.setdefault(transform_of(factor), factor.label)
+            if self.table.columns[factor.column].kind != "category":
+                shapes.append(Shape(factor.column, list(choices.items()), transform_of(factor)))
+        return shapes
+
+    @cached_property
+    def filters(self) -> list[Picker]:
+        clauses = clauses_of(self.of("where").value, self.table, self.limits)
+        names = dict.fromkeys([*clauses.columns, self.address.get("by")])
+        return [picker(self.table.columns[n], clauses) for n in names if n in self.table.columns]
+
+    @property
+    def definitions(self) -> list[tuple[str, str]]:
+        """Each computed column's name and expression."""
+        columns = (self.table.columns[name] for name in computed_names(self.table))
         return [
-            Shape(
-                factor.column,
-                [*functions, ("factor", "category")] if place else functions,
-                factor.function or "plain",
-            )
-            for place, factor in enumerate(factors[:MOST_SHAPED])
-            if self.table.columns[factor.column].kind != "category"
+            (column.name, source(column.expression, SPACED))
+            for column in columns
+            if isinstance(column, ComputedColumn) and not column.is_inline
         ]
+
+    @property
+    def changeable(self) -> list[tuple[str, str]]:
+        return [(column.name, column.name) for column in self.named if column.kind == "number"]
 
     @cached_property
     def baselines(self) -> list[Shape]:

@@ -1,6 +1,7 @@
 """Changes to an address that several controls and remedies make."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from webapp.formula.formula import MOST_SPELLED_OUT, Formula
 from webapp.models.model import Options
@@ -13,7 +14,10 @@ NO_TERMS: Changes = dict.fromkeys(names_in(Terms))
 
 
 def excluding(rows: Iterable[int]) -> Changes:
-    return {"exclude": ",".join(map(str, sorted(set(rows)))) or None}
+    groups = groupby(enumerate(sorted(set(rows))), key=lambda pair: pair[1] - pair[0])
+    runs = ([str(row) for _, row in group] for _, group in groups)
+    pieces = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(run) for run in runs)
+    return {"exclude": ",".join(pieces) or None}
 
 
 def leave_out(address: Address, rows: Iterable[int]) -> Changes:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec import inspect as types
 
 from webapp.messages import Remedy, RequestError
-from webapp.options import Option
+from webapp.options import MOST_IN_RANGES, Option
 from webapp.query.address import Address
 
 Part = TypeVar("Part", bound=Struct)
@@ -56,7 +56,7 @@ class Name:
             width = len(self._cells)
             raw = [row + [None] * (width - len(row)) for row in map(_pieces, texts)]
         elif self.is_list:
-            raw = _pieces(raw)
+            raw = _ranges(raw) if self.option.takes_ranges else _pieces(raw)
         elif isinstance(self.kind, types.BoolType):
             raw = SWITCHES.get(raw.lower(), raw)
         elif isinstance(self.kind, types.IntType):
@@ -121,3 +121,13 @@ def _number(text: str) -> float | str:
 
 def _pieces(text: str) -> list[float | str | None]:
     return [_number(piece) for piece in re.split(r"[,\s]+", text) if piece]
+
+
+def _ranges(text: str) -> list[float | str | None]:
+    """A range that runs backwards or too far stays text, and so is refused."""
+    found: list[float | str | None] = []
+    for piece in _pieces(re.sub(r"(?<=[0-9]) ?[-–] ?", "-", text)):
+        ends = re.fullmatch(r"([0-9]{1,12})-([0-9]{1,12})", str(piece))
+        span = range(int(ends[1]), int(ends[2]) + 1) if ends else ()
+        found += span if 0 < len(span) <= MOST_IN_RANGES - len(found) else [piece]
+    return found

@@ -7,13 +7,15 @@ The controls send both, and `was`, the formula that they were drawn from. Whatev
 from itertools import combinations
 from math import comb
 
+from webapp.formula.computed import computed_names
+from webapp.formula.expression import Operation
 from webapp.formula.formula import Factor, Formula, Term, in_order
-from webapp.formula.parser import FUNCTIONS, read_formula
+from webapp.formula.parser import read_formula
+from webapp.formula.transforms import TRANSFORMS
 from webapp.messages import RequestError
 from webapp.query.address import Address
 from webapp.query.columns import find_column
 from webapp.query.edits import of_formula
-from webapp.query.rereading import after_reading
 from webapp.query.spec import read_spec, tied_to
 from webapp.settings import Limits
 from webapp.tables import Table
@@ -25,8 +27,15 @@ PICKERS = ("y", "x", "degree", "intercept", "as", "interactions", "was")
 def offered(table: Table, formula: Formula | None) -> list[str]:
     """The columns that get a picker. The formula box reaches the rest."""
     used = [formula.response.column, *formula.predictors][:MOST_OFFERED] if formula else []
-    chosen = set(list(dict.fromkeys([*used, *table.columns]))[:MOST_OFFERED])
+    chosen = set(
+        list(dict.fromkeys([*used, *computed_names(table), *table.columns]))[:MOST_OFFERED]
+    )
     return [name for name in table.columns if name in chosen]
+
+
+def transform_of(factor: Factor) -> str:
+    """Its value in the picker of transforms."""
+    return "typed" if isinstance(factor.function, Operation) else factor.function or "plain"
 
 
 def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
@@ -34,8 +43,6 @@ def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
     if "overlay" in address:
         runs = [*address.all("also"), ",".join(address.all("overlay"))]
         return address.changed({"also": runs, "overlay": None})
-    if "reread" in address:
-        return after_reading(address, table, limits)
     if "was" not in address:
         return address
     if "formula" in address and address.get("formula") != address.get("was"):
@@ -54,24 +61,29 @@ def _edited(before: Formula, address: Address, table: Table, limits: Limits) -> 
     functions = address.under("as")
 
     def shaped(factor: Factor) -> Factor:
-        function = functions.get(factor.column)
+        choice = functions.get(factor.column)
         first = before.predictors.get(factor.column, before.response)
-        if function in (None, first.function or "plain") or factor.function != first.function:
+        if choice in (None, transform_of(first)) or factor.function != first.function:
             return factor
-        power = 1 if function == "factor" else factor.power
-        return Factor(factor.column, function if function in FUNCTIONS else None, power)
+        function = choice if choice in (*TRANSFORMS, "factor") else None
+        return factor._replace(function=function, power=1 if choice == "factor" else factor.power)
 
-    y = find_column(model.y or before.response.column, table, "y").name
-    ticked = [find_column(name, table, "x").name for name in model.x if name != y]
-    if model.x == (y,):
-        ticked = [before.response.column]  # predicting the only predictor swaps the two
-    gone = {y, *offered(table, before)} - set(ticked)
+    def bare(name: str, field: str) -> Factor:
+        if name in before.inline:
+            return Factor(name, inline=before.inline[name])
+        return Factor(find_column(name, table, field).name)
+
+    y = bare(model.y or before.response.column, "y")
+    ticked = {name: bare(name, "x") for name in model.x if name != y.column}
+    if model.x == (y.column,):  # predicting the only predictor swaps the two
+        ticked = {before.response.column: before.response.bare}
+    gone = {y.column, *offered(table, before), *before.inline} - ticked.keys()
     terms = [
         tuple(map(shaped, term))
         for term in before.terms
         if not any(factor.column in gone for factor in term)
     ]
-    added = [Factor(name) for name in ticked if name not in before.predictors]
+    added = [factor for name, factor in ticked.items() if name not in before.predictors]
     formula = Formula(before.response, (*terms, *((factor,) for factor in added)))
     if model.degree != before.degree:
         formula = formula.of_degree(model.degree, table)
@@ -79,7 +91,7 @@ def _edited(before: Formula, address: Address, table: Table, limits: Limits) -> 
     if "interactions" in address:
         mains = list(formula.predictors.values())
         terms += _pairs(mains, added if before.has_interactions else mains, limits)
-    response = shaped(before.response) if y == before.response.column else Factor(y)
+    response = shaped(before.response) if y.column == before.response.column else y
     return Formula(response, in_order(terms), model.intercept)
 
 

@@ -2,9 +2,13 @@
 
 import msgspec
 
+from webapp.formula.clauses import Clauses
 from webapp.formula.parser import read_formula
 from webapp.messages import Refusal
+from webapp.models.memo import Memo
 from webapp.query.address import Address
+from webapp.query.analysis import with_computed
+from webapp.query.filters import clauses_of
 from webapp.query.spec import tied_to
 from webapp.settings import Limits
 from webapp.tables import Reading, Table
@@ -48,13 +52,21 @@ def _layout_left(address: Address) -> Reading | None:
         return None
 
 
-def after_reading(address: Address, table: Table, limits: Limits) -> Address:
+def after_reading(address: Address, read: Memo[Table], limits: Limits) -> Address:
     """Drop the choices that were about other rows or columns than the table now has."""
-    if _layout_left(address) and address.get("reread") != layout(table):
+    if "reread" not in address:
+        return address
+    if _layout_left(address) and address.get("reread") != layout(read.value):
         address = address.without(*tied_to("rows"), "page")
+    try:
+        table = with_computed(read, address, limits).value
+    except Refusal:
+        table, address = read.value, address.without("let")
     if not _still_applies(address, table, limits):
         return address.without(*tied_to("terms", "columns", "rows"))
-    return address if address.get("weights") in table.columns else address.without("weights")
+    if clauses_of(address.get("where"), table, limits) == Clauses():
+        address = address.without("where")
+    return address.without(*(n for n in ("weights", "by") if address.get(n) not in table.columns))
 
 
 def _still_applies(address: Address, table: Table, limits: Limits) -> bool:

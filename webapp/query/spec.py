@@ -21,7 +21,16 @@ TabName = Literal[
 ]  # fmt: skip
 PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
 LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}
+MOST_COMPUTED = 50
 OF_THE_TERMS, OF_THE_TAB = Option(tied_to=("terms",)), Option(tied_to=("tab",))
+
+
+class Computed(Struct, frozen=True):
+    let: Annotated[
+        tuple[str, ...],
+        Meta(max_length=MOST_COMPUTED),
+        Option(expects=f"at most {MOST_COMPUTED} definitions", tied_to=("columns",)),
+    ] = ()
 
 
 class Terms(Struct, frozen=True):
@@ -69,6 +78,7 @@ class View(Struct, frozen=True):
         Meta(max_length=4),
         Option(expects="up to four runs, each such as momentum or gd,0.5"),
     ] = ()
+    by: Annotated[str | None, Option("Filter by", "choose…", tied_to=("columns",))] = None
     across: Annotated[str | None, OF_THE_TERMS] = None
     up: Annotated[str | None, OF_THE_TERMS] = None
     axis: Literal["linear", "log"] | None = None
@@ -84,6 +94,7 @@ class View(Struct, frozen=True):
 @dataclass(frozen=True)
 class Spec:
     reading: Reading
+    computed: Computed
     terms: Terms
     options: Options
     estimation: Estimation

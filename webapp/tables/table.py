@@ -20,7 +20,10 @@ class Table:
     tables: tuple[str, ...] = ()  # the title or names of each in this text or sheet, if several
     notices: tuple[Notice, ...] = ()
     is_typed: bool = False  # a snapshot, which has no layout or notation left to choose
+    base: "Table | None" = None  # the table as it was read, if this one adds computed columns
 
     @cached_property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in self.columns.values())
+        """Computed columns are added one at a time, and each table is charged for its own."""
+        *shared, last = self.columns.values()
+        return last.nbytes + (0 if self.base else sum(column.nbytes for column in shared))

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from webapp.explain.headline import headline
 from webapp.explain.notices import notices
 from webapp.explain.point import predict_point
+from webapp.explain.rows import rows_in_use
 from webapp.explain.runs import run_notices
 from webapp.messages import Notice, Refusal, RequestError
+from webapp.models.fit import with_inline
 from webapp.query.address import Address
 from webapp.query.analysis import Analysis
 from webapp.query.controls import Controls
@@ -19,7 +21,7 @@ from webapp.query.rereading import before_reading
 from webapp.query.spec import Terms, names_in, tidy, tied_to
 from webapp.store.datasets import Dataset
 from webapp.views import tabs
-from webapp.views.context import is_partial, reach, store, visitor
+from webapp.views.context import is_partial, reach, settings, store, visitor
 from webapp.views.datasets import cache, find_dataset, link, query
 from webapp.views.links import short_link
 from webapp.views.screen import Mistake, Screen, furthest_screen
@@ -65,7 +67,8 @@ def _render(
     html = render_template(
         "parts/analysis.html" if is_partial() else "result.html",
         dataset=dataset,
-        table=screen.source.value,
+        table=screen.table,
+        rows_in_use=analysis and rows_in_use(analysis.fit),
         address=address,
         # With its mistakes, so that loading it again gives this screen.
         whole_address=link(dataset.token, asked if mistakes else address),
@@ -105,7 +108,15 @@ def _controls(screen: Screen, mistakes: dict[str, Mistake]) -> Controls:
             terms = {term: each.refused.address.all(term) for term in names_in(Terms)}
             address, formula = address.changed(terms), each.refused.formula
             typed = typed.without(*OF_THE_FORMULA)
-    return Controls(screen.source.value, address, formula, screen.fit, typed, refusals)
+        if name == "where":  # likewise the filter's
+            typed = typed.changed({name: each.refused.address.all(name)})
+        if name.partition(".")[0] == "new":
+            typed = typed.changed(
+                {f"new.{k}": v for k, v in each.refused.address.under("new").items()}
+            )
+    limits = settings().limits
+    source = with_inline(screen.source, formula, limits) if formula else screen.source
+    return Controls(source.value, address, formula, screen.fit, typed, refusals, limits)
 
 
 def _notices(analysis: Analysis, template: str) -> list[Notice]:

@@ -9,15 +9,18 @@ from webapp.formula.formula import Formula
 from webapp.messages import Refusal, Remedy, RequestError
 from webapp.models.fit import Fit
 from webapp.query.address import Address
-from webapp.query.analysis import Analysis, analyse, settle_formula
+from webapp.query.analysis import Analysis, analyse, settle_formula, with_computed
 from webapp.query.edits import of_formula
+from webapp.query.filters import apply_filter
 from webapp.query.mistakes import name_at_fault, taken_back
 from webapp.query.names import read_part
+from webapp.query.new_column import apply_new_column
 from webapp.query.pickers import apply_pickers
+from webapp.query.rereading import after_reading
 from webapp.query.spec import Terms, View, names_in, tidy
 from webapp.query.typed import read_typed_numbers
 from webapp.store.datasets import Dataset
-from webapp.tables import Reading
+from webapp.tables import Reading, Table
 from webapp.views import tabs
 from webapp.views.context import settings
 from webapp.views.datasets import source_of
@@ -36,10 +39,10 @@ class Screen:
         self.refusal: RequestError | None = None
         self.template, self.tab = "", object()
         try:
-            self.source = source_of(dataset, address)
+            self.read = self.source = source_of(dataset, address)  # without and with `let`
         except Refusal as error:
             self._refuse(error, Remedy("Read it as before", dict.fromkeys(names_in(Reading))))
-            self.source = source_of(dataset, Address())
+            self.read = self.source = source_of(dataset, Address())
             return
         for stage in (self._analyse, self._build_tab):
             try:
@@ -51,6 +54,12 @@ class Screen:
     def fit(self) -> Fit | None:
         return self.analysis.fit if self.analysis else None
 
+    @property
+    def table(self) -> Table:
+        """The editor has only the stored columns."""
+        is_editing = self.view.edit and self.view.view == "data"
+        return self.read.value if is_editing else self.fit.table if self.fit else self.source.value
+
     def formula_for_pickers(self) -> Formula | None:
         """Something for them to show, even if the address's own formula is refused."""
         with suppress(Refusal):
@@ -58,20 +67,25 @@ class Screen:
         return None
 
     def _analyse(self) -> None:
-        table, limits = self.source.value, settings().limits
-        self.address = read_typed_numbers(self.address, table)
+        limits = settings().limits
+        self.address = read_typed_numbers(self.address, self.read.value)
         self.view = read_part(View, self.address)
+        for apply in (after_reading, apply_new_column):
+            self.address = apply(self.address, self.read, limits)
+        self.source = with_computed(self.read, self.address, limits)
+        table = self.source.value
+        self.address = apply_filter(self.address, table, limits)
         self.address = named = tidy(apply_pickers(self.address, table, limits))
         terms = read_part(Terms, named)
         self.formula, _ = self.source.derive(settle_formula, terms, limits).value
         self.address = tidy(named.changed(of_formula(self.formula, table, terms.formula)))
-        analysis = analyse(self.source, named, limits)
+        analysis = analyse(self.read, named, limits)
         if analysis.solution_shown:  # a run can be refused too
             self.analysis = analysis
 
     def _build_tab(self) -> None:
         if self.view.view == "data":
-            self.template, self.tab = "data", DataTab(self.source.value, self.fit, self.view)
+            self.template, self.tab = "data", DataTab(self.table, self.fit, self.view)
         elif self.analysis:
             self.template, self.tab = tabs.build(self.analysis)
 

@@ -11,8 +11,7 @@ from webapp.charts.axes import Along
 from webapp.charts.figure import Axis, Figure, Trace, figure, line, named, padded
 from webapp.charts.fit.curves import data_points
 from webapp.charts.marks import squares
-from webapp.formula.formula import Factor
-from webapp.formula.transforms import Vector, transformed
+from webapp.formula.transforms import Vector
 from webapp.messages import counted
 from webapp.models.fit import Fit
 from webapp.options import Line
@@ -39,10 +38,7 @@ class Canvas:
 
     @cached_property
     def ends(self) -> Vector:
-        return np.array(padded(self._extent(self.fit.formula.factors[0]), share=0.1))
-
-    def _extent(self, factor: Factor) -> Vector:
-        return transformed(factor.function, np.array(self.fit.sample.ranges[factor.column]))
+        return np.array(padded(self.fit.design.extent(self.fit.formula.factors[0]), share=0.1))
 
     def heights(self, lines: Any) -> Vector:
         """(lines, 2): where each line meets the two edges."""
@@ -65,7 +61,7 @@ class Canvas:
         self, name: str, title: str, description: str, lines: Sequence[Trace], note: str = ""
     ) -> Figure:
         drawn, across, up = data_points(self.fit, self.across)
-        y_range = padded(self._extent(self.fit.formula.response), share=0.2)
+        y_range = padded(self.fit.design.extent(self.fit.formula.response), share=0.2)
         note = drawn.note or note
         if weights := self.fit.model.weights:
             note += f" Rows are weighted by {weights}."

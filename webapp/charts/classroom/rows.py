@@ -10,7 +10,6 @@ from webapp.charts.figure import Axis, Figure, compact, figure, line, named, pad
 from webapp.charts.fit.curves import CURVE_POINTS
 from webapp.charts.marks import band
 from webapp.charts.scatter import points
-from webapp.formula.transforms import transformed
 from webapp.messages import counted
 from webapp.models.fit import Fit
 from webapp.models.prediction import predict_rows
@@ -31,10 +30,10 @@ def collection(table: Table, earlier: int, fit: Fit | None) -> Figure:
     rows, places = table.rows, np.arange(table.rows)
     traces = []
     if fit:
-        along = Along(fit, first.name)
+        along = Along(fit, fit.design.numeric[0])
         across, up = along.axis, response_axis(fit)
-        x, y = transformed(along.function, x), transformed(fit.formula.response.function, y)
-        inputs = fit.design.varying(first.name, along.grid(CURVE_POINTS))
+        x, y = along.values, fit.design.problem.y
+        inputs = fit.design.varying(along.column, along.grid(CURVE_POINTS))
         grid, curve = compact(along.place(inputs)), predict_rows(fit, inputs)
         traces += band(grid, curve.mean_low, curve.mean_high)
         traces.append(line(grid, compact(curve.fit), "--accent", meta="fit"))

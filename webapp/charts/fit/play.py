@@ -10,7 +10,6 @@ from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.curves import data_points
 from webapp.charts.marks import squares
 from webapp.formatting import number
-from webapp.formula.transforms import transformed
 from webapp.models.fit import Fit
 from webapp.models.prediction import predict_rows
 from webapp.models.solving import Solution
@@ -87,9 +86,7 @@ def drag_chart(fit: Fit, solved: Solution) -> Figure:
 
 
 def _frame(fit: Fit, along: Along, room: float) -> dict[str, dict[str, object]]:
-    response, ranges = fit.formula.response, fit.sample.ranges
-    x = transformed(along.function, np.array(ranges[along.column]))
-    y = transformed(response.function, np.array(ranges[response.column]))
+    x, y = along.extent, fit.design.extent(fit.formula.response)
     return {
         "xaxis": {"range": padded(x, share=room * 0.7), "fixedrange": True},
         "yaxis": {"range": padded(y, share=room + 0.1), "fixedrange": True},

@@ -8,6 +8,7 @@ from webapp.explain.overfitting import overfitting
 from webapp.explain.point import as_shown, entry_fields, error_units, predict_at, predict_point
 from webapp.formatting import number
 from webapp.messages import RequestError
+from webapp.models.prediction import predicted_name
 from webapp.query.analysis import Analysis
 
 
@@ -25,7 +26,8 @@ class PredictTab:
         self.errors, self.error_units = overfitting(analysis), error_units(fit)
         self.degree_figure = self.errors.degrees and degree_chart(fit, self.errors.degrees)
 
-        y, function, _ = fit.formula.response
+        y = predicted_name(fit)
+        function = fit.formula.response.function and y == fit.formula.response.column
         self.label = f"{'Typical (median)' if function else 'Predicted'} {y}"
         self.value, self.intervals = "", []
         if point:
