@@ -31,6 +31,12 @@ def digits_for(value: float, spread: float) -> int:
     return min(15, 3 + int(math.log10(abs(value)) - math.log10(spread)))
 
 
+def digits_apart(value: float, other: float, fewest: int = 3) -> int:
+    """Enough digits that two different numbers do not read the same."""
+    differing = (d for d in range(fewest, 16) if number(value, d) != number(other, d))
+    return next(differing, fewest)
+
+
 def plain(value: float, digits: int = 15) -> str:
     """For an address, a form field or another program."""
     return f"{value + 0.0:.{digits}g}"

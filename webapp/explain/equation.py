@@ -1,6 +1,5 @@
 """The fitted equation: for the page, as text and as LaTeX."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from webapp.messages import counted
 from webapp.models.design import Design
 from webapp.models.encoding import Piece
 from webapp.models.fit import Fit
+from webapp.models.solving import digits_needed, without_dust
 from webapp.options import Line
 
 MOST_SHOWN = 7
@@ -97,23 +97,14 @@ def equation(design: Design, coefficients: Vector, digits: int = 4) -> Equation:
     return Equation(Piece(design.encoding.formula.response), terms, digits)
 
 
+def fitted_equation(fit: Fit, estimates: Vector | None = None) -> Equation:
+    """The optimum's equation, or that of a solver's estimates, to the digits that it needs."""
+    return equation(fit.design, without_dust(fit, estimates), digits_needed(fit))
+
+
 def line_equation(line: Line) -> str:
     intercept, slope = line
     return f"y = {number(intercept)} {'−' if slope < 0 else '+'} {number(abs(slope))}x"
-
-
-def digits_needed(fit: Fit) -> int:
-    """Four digits, or more where large terms cancel, so that the equation shown still fits."""
-    summary = fit.least_squares.summary
-    sizes = np.r_[
-        np.ones(int(fit.formula.intercept)), np.hypot(summary.means, summary.spreads)[:-1]
-    ]
-    with np.errstate(all="ignore"):
-        largest = np.nanmax(np.abs(fit.optimum.coefficients * sizes), initial=0)
-        cancellation = float(largest / summary.spreads[-1])
-    if not 100 < cancellation < math.inf:
-        return 4
-    return min(15, math.ceil(math.log10(cancellation)) + 2)
 
 
 def _typeset(piece: Piece) -> str:

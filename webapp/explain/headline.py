@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from webapp.explain.equation import Equation, digits_needed, equation
+from webapp.explain.equation import Equation, fitted_equation
 from webapp.explain.sentences import effect_sentences, r2_sentence
 from webapp.formatting import number, share
 from webapp.models.fit import Fit
@@ -14,16 +14,18 @@ class Headline:
     equation: Equation
     scores: list[tuple[str, str, str]]  # name, meaning, value
     reading: str
-    shortfall: str
+    method: str  # said only where the equation would pass for that of least squares
+    shortfall: bool
+    solver: str
     reached: Equation | None  # where the solver ended, if that is not the optimum
 
 
 def headline(fit: Fit, solved: Solution) -> Headline:
-    design, stats, digits = fit.design, fit.statistics, digits_needed(fit)
+    stats = fit.statistics
     effects = effect_sentences(fit) if len(fit.formula.terms) == 1 else iter(())
     divisor = "sum of the weights" if fit.model.weights else "number of rows"
     return Headline(
-        equation(design, fit.optimum.coefficients, digits),
+        fitted_equation(fit),
         [
             (
                 "R²" if fit.formula.intercept else "R², uncentred",
@@ -36,6 +38,8 @@ def headline(fit: Fit, solved: Solution) -> Headline:
             ("RMSE", "The root of MSE: a typical miss", number(fit.mean_square**0.5)),
         ],
         next(effects, None) or r2_sentence(fit),
+        f"Fitted with {fit.estimator.label}, so outliers count for less." if fit.reweighted else "",
         solved.shortfall,
-        equation(design, solved.estimates, digits) if solved.drawable_shortfall else None,
+        solved.label,
+        fitted_equation(fit, solved.estimates) if solved.drawable_shortfall else None,
     )

@@ -1,5 +1,6 @@
 """What a chosen solver reaches, judged against the optimum."""
 
+import math
 import sys
 from dataclasses import dataclass
 from time import perf_counter
@@ -15,9 +16,16 @@ from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit, memoised
 from webapp.models.solvers import LABELS, SOLVERS
 from webapp.options import HUGE, Count, Finite, Option, Rate
+from webapp.regression.least_squares.direct import DUST
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
 UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for
+RATE_DIGITS = 7  # of a rate that someone chose
+UNSEEN = 1e-8  # of y's spread: a converged run's fitted values are nearer than this
+Outcome = Literal[
+    "solved", "lost its digits",
+    "converged", "near the optimum", "stopped short", "oscillated", "diverged",
+]  # fmt: skip
 COSTS = {"half_mse": "MSE/2", "mse": "MSE"}
 
 
@@ -40,7 +48,7 @@ class Run(Struct, frozen=True):
 @dataclass(frozen=True)
 class Solution:
     run: Run
-    status: str
+    outcome: Outcome
     estimates: Vector
     digits: float
     seconds: float
@@ -58,7 +66,11 @@ class Solution:
     @property
     def title(self) -> str:
         """Tells overlaid runs apart."""
-        return f"{self.label} at {number(self.walk.rate, 3)}" if self.walk.rate > 0 else self.label
+        return f"{self.label} at {self.rate}" if self.walk.rate > 0 else self.label
+
+    @property
+    def rate(self) -> str:
+        return number(self.walk.rate, RATE_DIGITS if self.run.rate else 3)
 
     @property
     def walk(self) -> regression.Descent:
@@ -66,21 +78,25 @@ class Solution:
         return self.descent
 
     @property
-    def outcome(self) -> str:
-        if self.status == "direct":
-            return "solved" if self.digits >= FEWEST_DIGITS else "lost its digits"
-        return "stopped short" if self.status == "stopped" else self.status
+    def status(self) -> str:
+        """The outcome in the few words that programs are promised."""
+        if not self.descent:
+            return "direct"
+        return "converged" if self.outcome == "converged" else self.descent.status
 
     @property
-    def shortfall(self) -> str:
-        """A sentence for every chart, if this is not the optimum."""
-        return "" if self.outcome in ("solved", "converged") else f"{self.label} {self.outcome}."
+    def shortfall(self) -> bool:
+        """Whether it ended anywhere but at the optimum."""
+        return self.outcome not in ("solved", "converged")
+
+    @property
+    def drawable(self) -> bool:
+        """A runaway would flatten everything else on a chart."""
+        return self.outcome != "diverged" and bool(np.fmax.reduce(np.abs(self.estimates)) < HUGE)
 
     @property
     def drawable_shortfall(self) -> bool:
-        """A runaway would flatten everything else on a chart."""
-        finite = self.status != "diverged" and np.fmax.reduce(np.abs(self.estimates)) < HUGE
-        return bool(self.shortfall and finite)
+        return self.shortfall and self.drawable
 
 
 def solve(fit: Fit, run: Run) -> Solution:
@@ -91,6 +107,15 @@ def solve(fit: Fit, run: Run) -> Solution:
 def default_descent(fit: Fit) -> Solution:
     steps = np.clip(UNASKED_WORK // fit.least_squares.summary.factor.size, *UNASKED_STEPS)
     return solve(fit, Run("gd", iterations=int(steps)))
+
+
+def cost_name(fit: Fit, run: Run) -> str:
+    return COSTS[run.cost] + (" + penalty" if fit.estimator.penalty else "")
+
+
+def can_try(fit: Fit, name: str) -> bool:
+    """Whether a solver is cheap enough to run unasked, beside all the others."""
+    return name == "auto" or fit.affords(SOLVERS[name].job, len(SOLVERS))
 
 
 def check_solver(fit: Fit, name: str) -> None:
@@ -113,14 +138,17 @@ def _solve(fit: Fit, run: Run) -> Solution:
     solver, least_squares = SOLVERS[run.solver], fit.least_squares
     optimum = fit.optimum.coefficients
     if run.solver == "auto":
-        return Solution(run, "direct", optimum, 16, fit.summarised.seconds)
+        return Solution(run, "solved", optimum, 16, fit.summarised.seconds)
     fit.require(solver.job, solver.label)
     began = perf_counter()
     if not solver.iterates:
         direct = regression.solve_direct(least_squares, cast(regression.DirectSolver, run.solver))
         seconds = perf_counter() - began
         digits = regression.correct_digits(least_squares, direct.estimates)
-        return Solution(run, "direct", direct.estimates, digits, seconds, direct)
+        kept = digits >= FEWEST_DIGITS or _reads_as_optimum(fit, direct.estimates)
+        return Solution(
+            run, "solved" if kept else "lost its digits", direct.estimates, digits, seconds, direct
+        )
     if run.start and len(run.start) != len(optimum):
         raise regression.BadStart(
             f"“start” needs one number for each of {listed(fit.design.encoding.names)}, "
@@ -136,4 +164,50 @@ def _solve(fit: Fit, run: Run) -> Solution:
     digits = regression.correct_digits(
         least_squares, descent.estimates, optimum if fit.strength else None
     )
-    return Solution(run, descent.status, descent.estimates, digits, seconds, descent=descent)
+    outcome = _outcome(fit, descent)
+    return Solution(run, outcome, descent.estimates, digits, seconds, descent=descent)
+
+
+def _outcome(fit: Fit, descent: regression.Descent) -> Outcome:
+    if descent.status == "diverged":
+        return "diverged"
+    if _reads_as_optimum(fit, descent.estimates):
+        return "converged"
+    if descent.status == "converged":
+        return "near the optimum" if descent.batch else "converged"
+    return "oscillated" if descent.ending == "oscillating" else "stopped short"
+
+
+def _reads_as_optimum(fit: Fit, estimates: Vector) -> bool:
+    digits = digits_needed(fit)
+    pairs = zip(without_dust(fit, estimates), without_dust(fit), strict=True)
+    return all(number(reached, digits) == number(best, digits) for reached, best in pairs)
+
+
+def digits_needed(fit: Fit) -> int:
+    """Four digits, or more where large terms cancel, so that the equation shown still fits."""
+    with np.errstate(all="ignore"):
+        largest = np.nanmax(np.abs(fit.optimum.coefficients * _sizes(fit)[:-1]), initial=0)
+        cancellation = float(largest / fit.least_squares.summary.spreads[-1])
+    if not 100 < cancellation < math.inf:
+        return 4
+    return min(15, math.ceil(math.log10(cancellation)) + 2)
+
+
+def without_dust(fit: Fit, estimates: Vector | None = None) -> Vector:
+    """Coefficients (..., k), the optimum's by default, with 0 for what rounding left of a zero.
+
+    Each is judged by what its term adds to y, so one that is tiny because of its units stays.
+    """
+    optimum, sizes = fit.optimum.coefficients, _sizes(fit)
+    estimates = optimum if estimates is None else estimates
+    unseen = UNSEEN * (fit.least_squares.summary.spreads[-1] or sizes[-1])
+    with np.errstate(all="ignore"):
+        is_zero = np.abs(optimum) * sizes[:-1] <= min(DUST * sizes[-1], unseen)
+        return np.where(is_zero & (np.abs(estimates) * sizes[:-1] <= unseen), 0.0, estimates)
+
+
+def _sizes(fit: Fit) -> Vector:
+    """(k + 1,): the root mean square of each term's column, and of y."""
+    summary = fit.least_squares.summary
+    return np.append(np.ones(int(summary.intercept)), np.hypot(summary.means, summary.spreads))

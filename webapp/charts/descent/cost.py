@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from webapp.charts.figure import Axis, Figure, Trace, dots, figure, line, named, rule, significant
+from webapp.charts.figure import Axis, Figure, Trace, dots, figure, line, literal, rule, significant
 from webapp.formatting import number
 from webapp.messages import counted
 from webapp.models.fit import Fit
-from webapp.models.solving import COSTS, Solution
+from webapp.models.solving import Solution, cost_name
 from webapp.regression import Descent
 
-OVERLAY_COLORS = ("--series-2", "--series-3", "--series-4", "--series-6")
+RUN_COLORS = ("--run", "--series-2", "--series-3", "--series-4", "--series-6")
 MOST_STEPS = 400
 LONG_RUN = 120  # past this, only a log scale leaves the first steps room to be seen
 START_ON_LOG_SCALE = 0.5
@@ -43,25 +43,20 @@ def cost_chart(
 ) -> Figure:
     """`solved` is the run to draw, which stands in for a `chosen` solver that takes no steps."""
     run, runs = solved.walk, [solved, *others]
-    traces = [
-        _curve(one.walk, runs, color) | (named(one.title) if others else {})
-        for one, color in zip(runs, ["--run", *OVERLAY_COLORS], strict=False)
-    ]
+    traces = [_curve(one, runs, color) for one, color in zip(runs, RUN_COLORS, strict=False)]
     traces[0]["meta"] = "run"
     if marker:
         place = step_places(run.steps[-1:], runs), significant(run.cost[-1:])
         traces.append(dots(*place, "--run", 11, meta="cost", hoverinfo="skip", cliponaxis=False))
     steps = counted(run.iterations, "step")
     if solved.run == chosen.run:
-        note = solved.shortfall or f"{solved.label} converged in {steps}."
+        # Any other ending has its notice, and so has every run on the Descent tab.
+        note = "" if marker or solved.shortfall else f"{solved.label} converged in {steps}."
     else:
-        arrived = run.status == "converged" or run.excess[-1] < 1e-4 * run.minimum
+        arrived = not solved.shortfall or run.excess[-1] < 1e-4 * run.minimum
         outcome = "reaches the same minimum in" if arrived else "is short of the minimum after"
-        note = (
-            f"{chosen.shortfall or 'Your solver takes no steps.'} "
-            f"A default descent {outcome} {steps}."
-        )
-    up = Axis(COSTS[solved.run.cost] + (" + penalty" if fit.estimator.penalty else ""))
+        note = f"Your solver takes no steps. A default descent {outcome} {steps}."
+    up = Axis(cost_name(fit, solved.run))
     axis = axis or ("log" if run.status == "diverged" else "linear")
     logarithmic = axis == "log" and run.cost.max() > 0
     scale: dict[str, Any] = {"type": "log"} if logarithmic else {"rangemode": "tozero"}
@@ -77,7 +72,6 @@ def cost_chart(
         note,
         xaxis=_step_axis(_longest(runs)),
         yaxis=up.layout(**scale),
-        legend={"orientation": "v", "x": 1, "xanchor": "right", "yanchor": "top"},
         shapes=minimum if run.minimum > 0 or not logarithmic else [],
     )
 
@@ -96,12 +90,12 @@ def _step_axis(longest: int) -> dict[str, Any]:
     )
 
 
-def _curve(run: Descent, runs: Sequence[Solution], color: str) -> Trace:
-    kept = some_steps(run)
+def _curve(solved: Solution, runs: Sequence[Solution], color: str) -> Trace:
+    run, kept = solved.walk, some_steps(solved.walk)
     trace = line(
         step_places(run.steps[kept], runs), significant(run.cost[kept]), color, 2.2, hoverinfo="all"
     )
     return trace | {
         "text": run.steps[kept].tolist(),
-        "hovertemplate": "Step %{text}: %{y}<extra></extra>",
+        "hovertemplate": literal(solved.title) + "<br>Step %{text}: %{y}<extra></extra>",
     }

@@ -9,6 +9,7 @@ from webapp.charts.figure import compact, script_json, significant
 from webapp.explain.equation import equation
 from webapp.formatting import number
 from webapp.models.fit import Fit
+from webapp.models.solving import without_dust
 from webapp.regression import Descent
 
 MOST_BASIS_VECTORS = 12
@@ -36,9 +37,11 @@ def pack_frames(
         (
             f"{run.steps[frame]:,}",
             number(run.cost[frame], 5),
-            equation(fit.design, run.original_path[frame]).shown if short else "",
+            equation(fit.design, estimates).shown if short else "",
         )
-        for frame in frames.tolist()
+        for frame, estimates in zip(
+            frames, without_dust(fit, run.original_path[frames]), strict=True
+        )
     ]
     content = {
         "cost": significant(run.cost[frames]),

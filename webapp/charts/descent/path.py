@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from webapp.charts.descent.contours import contours, optimum_marker
-from webapp.charts.descent.cost import OVERLAY_COLORS, some_steps
+from webapp.charts.descent.cost import RUN_COLORS, some_steps
 from webapp.charts.figure import Axis, Figure, compact, dots, figure, line, padded
 from webapp.formatting import number
 from webapp.models.fit import Fit
@@ -79,7 +79,7 @@ def path_chart(
         optimum_marker(optimum),
         *(
             ghost(other.walk, color, 1.8)
-            for other, color in zip(others, OVERLAY_COLORS, strict=False)
+            for other, color in zip(others, RUN_COLORS[1:], strict=False)
         ),
         ghost(run, "--run", 1, meta="whole path", opacity=0.35),
         line(u, v, "--run", 1.5, meta="path")
@@ -92,7 +92,6 @@ def path_chart(
         plane |= {"origin": [0.0], "up": [0.0]}
     clickable = len(names) <= MOST_PARAMETERS
     notes = {
-        solved.shortfall: True,
         "A slice through the optimum.": len(names) > 2,
         "The valley is narrower than drawn.": not (to_scale or flat),
         "Click to start there.": clickable,

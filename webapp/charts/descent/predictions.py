@@ -57,9 +57,7 @@ class Walk:
             ]
         description = f"The fit at each step of {self.solved.label}, beside the optimum."
         axes = {"xaxis": self.across.layout(range=x_range), "yaxis": self.up.layout(range=seen)}
-        return figure(
-            "walk", "Fit", description, traces, f"{self.solved.shortfall} {self.note}", **axes
-        )
+        return figure("walk", "Fit", description, traces, self.note, **axes)
 
     def residual_chart(self) -> Figure:
         count = len(self.y)
@@ -72,7 +70,7 @@ class Walk:
             "Residuals",
             "The residuals at each step, beside those of the optimum.",
             [self._rings(best, RESIDUAL), now | {"meta": "residuals"}],
-            f"{self.solved.shortfall} Rings: at the optimum.",
+            "Rings: at the optimum.",
             xaxis=self.across.layout(range=self.across.wire(padded(self.x))),
             yaxis=RESIDUAL.layout(range=padded(best, 0, self.y - self._start()[:count], share=0.1)),
             shapes=[rule("y", 0)],

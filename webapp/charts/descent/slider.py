@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.models.solving import Solution
+from webapp.explain.runs import limit_text
+from webapp.formatting import number, plain
+from webapp.models.solving import RATE_DIGITS, Solution
 
 
 class Mark(NamedTuple):
     name: str
     meaning: str
-    rate: float
+    rate: str  # for the address
+    shown: str
     percent: float
 
 
 @dataclass(frozen=True)
 class Slider:
-    rate: float
+    rate: str
     low: float
     at: float
     high: float
@@ -36,13 +39,18 @@ def rate_slider(solved: Solution) -> Slider | None:
         else float(np.abs(run.optimum).max()) or 1.0
     )
     low, high = round(math.log10(anchor) - 2.5, 1), round(math.log10(anchor) + 0.8, 1)
-    landmarks = [
-        ("best", "The rate that converges fastest", run.best_rate),
-        ("limit", "Above this rate, each step overshoots further", run.max_stable_rate),
-    ]
-    marks = [
-        Mark(name, meaning, rate, round(100 * max(0, math.log10(rate) - low) / (high - low), 1))
-        for name, meaning, rate in landmarks
-        if 0 < rate < math.inf
-    ]
-    return Slider(run.rate, low, round(math.log10(run.rate), 2), high, marks)
+
+    def mark(name: str, meaning: str, rate: float, shown: str) -> Mark:
+        percent = round(100 * max(0, math.log10(rate) - low) / (high - low), 1)
+        return Mark(name, meaning, plain(rate, RATE_DIGITS), shown, percent)
+
+    marks = []
+    if run.has_limit:
+        best, limit = run.best_rate, run.max_stable_rate
+        marks = [
+            mark("best", "The rate that converges fastest", best, number(best, 3)),
+            mark(
+                "limit", "Above this rate, each step overshoots further", limit, limit_text(solved)
+            ),
+        ]
+    return Slider(solved.rate, low, round(math.log10(run.rate), 2), high, marks)

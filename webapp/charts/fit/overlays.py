@@ -41,7 +41,8 @@ def own_name(fit: Fit, solved: Solution) -> str:
 
 
 def noted(solved: Solution, note: str) -> str:
-    return f"{solved.shortfall} {note}".strip()
+    """A run that cannot be drawn has no legend to tell it from the optimum."""
+    return note if solved.drawable else f"At the optimum. {note}".strip()
 
 
 def left_out_rows(fit: Fit) -> Inputs:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice, repeat
+from itertools import chain, islice, repeat
 from math import log
 from typing import Literal
 
@@ -15,9 +15,9 @@ from ..least_squares.fits import Fit
 from .landscape import Landscape, Space, landscape_of
 from .optimisers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
 from .trace import Trace
-from .tuning import DEFAULT_STOCHASTIC_WORK, RUN_WORK, Tuning, affordable_steps, tune
+from .tuning import DEFAULT_STOCHASTIC_WORK, RUN_WORK, Schedule, affordable_steps, tune
 
-Ending = Literal["converged", "diverged", "iterations", "work", "crawling"]
+Ending = Literal["converged", "diverged", "oscillating", "iterations", "work", "crawling"]
 
 DEFAULT_BATCH = 32
 WORKED_UPDATES = 3
@@ -26,6 +26,7 @@ WORKED_UPDATES = 3
 TOLERANCE, STOCHASTIC_TOLERANCE, NOISE_FLOOR = 1e-9, 2e-4, 2e-2
 BLOW_UP = 1e6  # times the cost at the start
 PATIENCE = 2_000  # steps before a run can be said to crawl
+AT_LIMIT, NEAR_LIMIT = 1e-6, 1e-2  # a rate's relative distance from the stability limit
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,12 @@ class DescentOptions:
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """One step, in the space descended in. Arrays are (k,)."""
+    """One step in the space descended in: after = before − rate · direction. Arrays are (k,)."""
 
     before: Floats
     gradient: Floats
+    rate: float
+    direction: Floats
     after: Floats
 
 
@@ -78,6 +81,7 @@ class Descent:
     max_stable_rate: float
     momentum: float
     batch: int | None  # None if every step uses every row
+    schedule: Schedule | None  # how the rate falls, with a batch
     steps: Ints  # (m,): 0, 1, 2 and so on, thinned if there are over 2,000
     cost: Floats  # (m,)
     excess: Floats  # (m,): cost − minimum, without cancellation
@@ -91,6 +95,20 @@ class Descent:
     @property
     def status(self) -> Literal["converged", "stopped", "diverged"]:
         return self.ending if self.ending in ("converged", "diverged") else "stopped"
+
+    @property
+    def has_limit(self) -> bool:
+        """Whether `max_stable_rate` is exact. With a batch it is a guide, and the rate falls."""
+        return self.batch is None and self.max_stable_rate > 0
+
+    @property
+    def at_limit(self) -> bool:
+        return self.has_limit and abs(self.rate / self.max_stable_rate - 1) <= AT_LIMIT
+
+    @property
+    def miss(self) -> float:
+        """How far the last fitted values are from the optimum's, as a share of y's spread."""
+        return float(self.excess[-1] / self.cost_factor / _goal(self.landscape, 1.0)) ** 0.5
 
     @property
     def space(self) -> Space:
@@ -142,25 +160,41 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         # Over whole passes through the rows, the batches' errors largely cancel.
         most = most * batch // fit.problem.rows * fit.problem.rows // batch
     planned = most if options.iterations is None else min(most, options.iterations)
-    steps = _steps(landscape, method, start, rate, tuning, batch, planned, options.seed)
+    decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
+    schedule = Schedule(decay, max(planned, PATIENCE)) if batch else None
+    rates = schedule.rates(rate) if schedule else repeat(rate)
+    gradient = batch_gradient(landscape, batch, options.seed) if batch else landscape.gradient
+    if method == "cg":
+        steps = conjugate_gradients(start, landscape)
+    elif method == "adam":
+        steps = adam(start, gradient, rate)
+    else:
+        steps = heavy_ball(start, gradient, rates, tuning.momentum)
     first = list(islice(steps, min(WORKED_UPDATES, planned)))
     steps = islice(chain(first, steps), planned)
     goal = _goal(landscape, STOCHASTIC_TOLERANCE if batch else TOLERANCE)
     blow_up = np.inf if method == "adam" else BLOW_UP
+    if abs(rate / tuning.limit - 1) <= AT_LIMIT and options.iterations is None and not batch:
+        steps = islice(steps, PATIENCE)  # it would swing for ever
     budget = planned if options.iterations is None and not batch else 0  # 0: never give up early
     trace, theta, ending = _iterate(landscape, start, steps, goal, blow_up, budget)
     taken = int(trace.steps[-1])
-    if ending is None:
-        if batch and trace.excess[-1] <= _goal(landscape, NOISE_FLOOR):
+    if ending in (None, "crawling"):
+        last, overshoot = trace.excess[-1], rate / tuning.limit - 1
+        # A stochastic cost is noisy, so it has risen only if it ends above where it began.
+        has_risen = last > (trace.excess[0] if batch else trace.excess.min())
+        if batch and last <= _goal(landscape, NOISE_FLOOR):
             ending = "converged"
-        elif rate > tuning.limit and trace.excess[-1] > trace.excess.min():
+        elif overshoot > AT_LIMIT and has_risen:
             ending = "diverged"
+        elif abs(overshoot) < NEAR_LIMIT and options.rate and not batch:
+            ending = "oscillating"
         elif taken < planned:
             ending = "crawling"
         else:
             ending = "iterations" if planned == options.iterations else "work"
 
-    points = [start, *(after for after, _ in first)]
+    points = [start, *(after for after, *_ in first)]
     return Descent(
         name=method,
         ending=ending,
@@ -171,14 +205,15 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         max_stable_rate=tuning.limit / rate_factor,
         momentum=tuning.momentum,
         batch=batch,
+        schedule=schedule,
         steps=trace.steps,
         cost=(landscape.minimum + trace.excess) * factor,
         excess=trace.excess * factor,
         minimum=landscape.minimum * factor,
         path=np.array(trace.path),
         updates=[
-            Update(before, gradient * factor, after)
-            for before, (after, gradient) in zip(points, first[:taken], strict=False)
+            Update(before, grad * factor, used / rate_factor, direction * rate_factor, after)
+            for before, (after, grad, used, direction) in zip(points, first[:taken], strict=False)
         ],
         start=start,
         landscape=landscape,
@@ -197,29 +232,6 @@ def _start(landscape: Landscape, options: DescentOptions) -> Floats:
     return start
 
 
-def _steps(
-    landscape: Landscape,
-    method: Method,
-    start: Floats,
-    rate: float,
-    tuning: Tuning,
-    batch: int | None,
-    planned: int,
-    seed: int,
-) -> Steps:
-    if method == "cg":
-        return conjugate_gradients(start, landscape)
-    if method == "adam":
-        return adam(start, landscape.gradient, rate)
-    if batch is None:
-        return heavy_ball(start, landscape.gradient, repeat(rate), tuning.momentum)
-    # Robbins-Monro: the noise dies away only if the rate decays, as 1/step and finally to zero.
-    decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
-    end = max(planned, PATIENCE)
-    rates = (rate * (1 - step / end) / (1 + decay * step) for step in count())
-    return heavy_ball(start, batch_gradient(landscape, batch, seed), rates, 0.0)
-
-
 def _goal(landscape: Landscape, tolerance: float) -> float:
     """The excess cost at which the fitted values are within tolerance, or within rounding."""
     size, spread = norm(landscape.squares.b), float(landscape.fit.summary.spreads[-1])
@@ -236,7 +248,7 @@ def _iterate(
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
     longest = min(max(64, 2**22 // landscape.squares.A.size), 2048)
-    while stretch := [after for after, _ in islice(steps, min(trace.steps[-1] + 16, longest))]:
+    while stretch := [step[0] for step in islice(steps, min(trace.steps[-1] + 16, longest))]:
         excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
         used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)

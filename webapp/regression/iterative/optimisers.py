@@ -1,4 +1,4 @@
-"""The update rules. Each yields the parameters after every step, and the gradient that it used.
+"""The update rules. Each yields, for every step, the new θ and the makings of θ − rate · direction.
 
 Rates here are for the half mean squared error.
 """
@@ -10,13 +10,15 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..matrix import Problem
 from .landscape import Landscape
 
 Method = Literal["gd", "momentum", "adam", "minibatch", "sgd", "cg"]
 Gradient = Callable[[Floats], Floats]
-Steps = Iterator[tuple[Floats, Floats]]
+Steps = Iterator[tuple[Floats, Floats, float, Floats]]  # θ after, gradient, rate, direction
 
 ADAM_DECAYS = (0.9, 0.999)
+ADAM_EPSILON = 1e-8  # times the largest entry of the first gradient, to suit any units
 SHUFFLED_ROWS = 2**18  # beyond this, sample with replacement: a run sees few rows twice anyway
 
 
@@ -27,34 +29,35 @@ def heavy_ball(theta: Floats, gradient: Gradient, rates: Iterator[float], moment
         grad = gradient(theta)
         velocity = momentum * velocity + grad if momentum else grad
         theta = theta - rate * velocity
-        yield theta, grad
+        yield theta, grad, rate, velocity
 
 
 def adam(theta: Floats, gradient: Gradient, rate: float) -> Steps:
     """Adam in its AMSGrad form, without which a constant rate circles the optimum for ever."""
     first, second = ADAM_DECAYS
     mean, square, peak = np.zeros((3, len(theta)))
-    epsilon = 1e-8 * np.abs(gradient(theta)).max() or 1.0
+    epsilon = ADAM_EPSILON * np.abs(gradient(theta)).max() or 1.0
     for step in count(1):
         grad = gradient(theta)
         mean = first * mean + (1 - first) * grad
         square = second * square + (1 - second) * grad * grad
         peak = np.maximum(peak, square)
         size = np.sqrt(peak / (1 - second**step)) + epsilon
-        theta = theta - rate / (1 - first**step) * mean / size
-        yield theta, grad
+        direction = mean / (1 - first**step) / size
+        theta = theta - rate * direction
+        yield theta, grad, rate, direction
 
 
 def conjugate_gradients(theta: Floats, landscape: Landscape) -> Steps:
     """Hestenes and Stiefel's method. It ends when rounding leaves no direction to go in."""
-    grad = landscape.gradient(theta)
-    direction = -grad
+    direction = grad = landscape.gradient(theta)
     while (curvature := direction @ (product := landscape.hessian_times(direction))) > 0:
         squared_norm = grad @ grad
-        theta = theta + squared_norm / curvature * direction
-        yield theta, grad
-        grad = grad + squared_norm / curvature * product
-        direction = (grad @ grad) / squared_norm * direction - grad
+        rate = squared_norm / curvature
+        theta = theta - rate * direction
+        yield theta, grad, rate, direction
+        grad = grad - rate * product
+        direction = grad + (grad @ grad) / squared_norm * direction
 
 
 def scaled_rows(landscape: Landscape, rows: Ints) -> tuple[Floats, Floats]:
@@ -83,9 +86,15 @@ def batch_gradient(landscape: Landscape, batch: int, seed: int) -> Gradient:
 
 
 def _batches(landscape: Landscape, batch: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
-    n, k = landscape.fit.problem.rows, landscape.fit.problem.parameters
-    random = np.random.default_rng(seed)
-    at_once = batch * max(1, min(8192, 2**20 // k) // batch)
+    for rows in shuffled_rows(landscape.fit.problem, batch, seed):
+        design, y = scaled_rows(landscape, rows.ravel())
+        yield from zip(design.reshape(*rows.shape, -1), y.reshape(rows.shape), strict=True)
+
+
+def shuffled_rows(problem: Problem, batch: int, seed: int) -> Iterator[Ints]:
+    """The rows that each step draws, for many steps at a time: (steps, batch)."""
+    n, random = problem.rows, np.random.default_rng(seed)
+    at_once = batch * max(1, min(8192, 2**20 // problem.parameters) // batch)
     waiting = np.empty(0, np.intp)
     while True:
         if len(waiting) < at_once:
@@ -94,6 +103,5 @@ def _batches(landscape: Landscape, batch: int, seed: int) -> Iterator[tuple[Floa
             else:
                 fresh = random.permuted(np.tile(np.arange(n), (at_once // n + 1, 1)), axis=1)
             waiting = np.append(waiting, fresh)
-        design, y = scaled_rows(landscape, waiting[:at_once])
+        yield waiting[:at_once].reshape(-1, batch)
         waiting = waiting[at_once:]
-        yield from zip(design.reshape(-1, batch, k), y.reshape(-1, batch), strict=True)

@@ -1,6 +1,8 @@
 """Rates and step budgets that suit the data. Rates here are for the half mean squared error."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -31,6 +33,17 @@ class Tuning:
     best: float = np.nan
     limit: float = np.nan
     momentum: float = 0.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Robbins-Monro: a stochastic run's noise dies away only if its rate falls, finally to zero."""
+
+    decay: float
+    end: int
+
+    def rates(self, first: float) -> Iterator[float]:
+        return (first * (1 - step / self.end) / (1 + self.decay * step) for step in count())
 
 
 def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats) -> Tuning:

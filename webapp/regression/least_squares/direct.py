@@ -18,7 +18,8 @@ from .fits import Fit
 
 DirectSolver = Literal["closed", "normal", "qr", "svd"]
 
-SHOWN = 12  # rows of deviations, and rows and columns of the pseudoinverse
+SHOWN = 12  # rows and columns of the pseudoinverse
+DUST = 64 * EPSILON  # of the numbers that a result came from: what rounding can leave of a zero
 ROW_WORK = 5e6  # n·k² up to which the solvers read the rows themselves
 
 
@@ -28,8 +29,6 @@ class ClosedWorking:
 
     x_mean: float
     y_mean: float
-    x_deviations: Floats  # of the first rows
-    y_deviations: Floats
     sxy: float
     sxx: float
 
@@ -100,7 +99,7 @@ def correct_digits(fit: Fit, estimates: Floats, optimum: Floats | None = None) -
         else:
             # A coefficient of zero has no digits, so it is judged by its share of y.
             shares = norms(design) / size
-            negligible = np.abs(target) * shares <= EPSILON
+            negligible = np.abs(target) * shares <= DUST
             error = np.abs(np.where(negligible, miss * shares, miss / target)).max()
         return float(np.clip(np.nan_to_num(-np.log10(error)), 0, 16))
 
@@ -118,8 +117,7 @@ def _closed(fit: Fit) -> tuple[Floats, Working]:
     sxy, sxx = weighted @ dy, weighted @ dx
     slope = sxy / sxx if np.isfinite(sxx) else np.nan
     estimates = np.array([y_mean - slope * x_mean, slope] if problem.intercept else [slope])
-    shown = dx[:SHOWN].copy(), dy[:SHOWN].copy()
-    return estimates, ClosedWorking(float(x_mean), float(y_mean), *shown, float(sxy), float(sxx))
+    return estimates, ClosedWorking(float(x_mean), float(y_mean), float(sxy), float(sxx))
 
 
 def _normal(fit: Fit) -> tuple[Floats, Working]:

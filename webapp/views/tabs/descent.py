@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from webapp.charts.descent.cost import RUN_COLORS
 from webapp.charts.descent.slider import rate_slider
 from webapp.charts.descent.stage import stage
 from webapp.explain.remedies import LEAST_SQUARES
-from webapp.explain.runs import run_notices
+from webapp.explain.runs import descent_notice, rate_rule
 from webapp.messages import Remedy, RequestError
 from webapp.models.solvers import ITERATIVE, LABELS
 from webapp.models.solving import solve
@@ -33,9 +34,10 @@ class DescentTab:
             remedy = Remedy("Remove the overlays", {"also": None})
             raise RequestError(error.message, field="also", remedies=[remedy]) from None
         self.solved = analysis.solution_shown
-        self.notices = run_notices(fit, self.solved)
+        self.status, self.rule = descent_notice(fit, self.solved), rate_rule(self.solved)
         self.stage = stage(fit, self.solved, others, view)
         self.slider = rate_slider(self.solved)
-        self.overlays = [other.title for other in others]
+        self.color, *colors = RUN_COLORS
+        self.overlays = list(zip(analysis.address.all("also"), others, colors, strict=False))
         self.methods = [(name, LABELS[name]) for name in ITERATIVE if name in fit.estimator.solvers]
         self.can_overlay = len(others) < MOST_OVERLAYS

@@ -2,18 +2,19 @@
 
 import math
 
+import numpy as np
+
 from webapp.charts.descent.cost import cost_chart
 from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.estimators import estimator_charts
 from webapp.charts.fit.plane import has_plane, plane_chart
 from webapp.charts.fit.residuals import residual_chart
-from webapp.explain.equation import digits_needed
 from webapp.explain.sentences import sentences, statistics_line
 from webapp.formatting import number, p_value
 from webapp.models.anova import anova
 from webapp.models.fit import Fit
 from webapp.models.importance import listed_terms
-from webapp.models.solving import Solution, default_descent
+from webapp.models.solving import Solution, default_descent, digits_needed, without_dust
 from webapp.query.analysis import Analysis
 
 MOST_BASELINES = 8
@@ -39,17 +40,21 @@ class Estimates:
     def __init__(self, fit: Fit, solved: Solution) -> None:
         table, names, model = fit.coefficients, fit.design.encoding.names, fit.model
         shown, digits = listed_terms(fit), digits_needed(fit)
-        estimates = table.estimate[shown]
+        estimates = without_dust(fit)[shown]
         columns = {
             "Estimate": ["left out" if math.isnan(v) else number(v, digits) for v in estimates]
         }
         if solved.name != "auto":
-            columns[solved.label] = [number(value, digits) for value in solved.estimates[shown]]
+            columns[solved.label] = [
+                number(value, digits) for value in without_dust(fit, solved.estimates)[shown]
+            ]
         if fit.estimator.inference:
             robust = "" if model.se == "classic" else f" ({model.se.upper()})"
+            t = table.t[shown]
+            t = np.where((estimates == 0) & np.isfinite(t), 0, t)
             columns |= {
                 f"Std. error{robust}": list(map(number, table.std_error[shown])),
-                "t": [number(value, 3) for value in table.t[shown]],
+                "t": [number(value, 3) for value in t],
                 "p": list(map(p_value, table.p[shown])),
                 f"{number(100 * model.level)}% interval": [
                     number(low) if math.isnan(low) else f"{number(low)} to {number(high)}"
