@@ -24,6 +24,12 @@ def number(value: float | None, digits: int = 4) -> str:
     return mantissa.replace("-", "−") + scale
 
 
+def rounded(value: float, digits: int) -> float:
+    """What `number` prints, as a number."""
+    mantissa, power = parts(value, digits)
+    return float(f"{mantissa}e{power}" if power else mantissa)
+
+
 def digits_for(value: float, spread: float) -> int:
     """Four digits, or more for a value that is large beside the spread that matters."""
     if not 0 < 10 * spread < abs(value) < math.inf:

@@ -1,13 +1,17 @@
 """How a solver's run ended, why, and what to try instead.
 
-Each remedy drops a choice or moves to a surer solver, so following them ends at the optimum.
+A remedy is offered only once it has been tried, and has reached the optimum.
 """
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from webapp.formatting import digits_apart, number, percent
-from webapp.messages import Notice, Remedy, counted
+from webapp.messages import Notice, Refusal, Remedy, counted
 from webapp.models.fit import Fit
 from webapp.models.solvers import LABELS
-from webapp.models.solving import RATE_DIGITS, Run, Solution, can_try, solve
+from webapp.models.solving import RATE_DIGITS, Run, Solution, affordable, solve
 
 AUTOMATIC = Remedy("Use the automatic solver", {"solver": None, "view": None})
 UNTUNED = dict.fromkeys(("rate", "iterations", "batch", "start"))
@@ -94,25 +98,42 @@ def _against_limit(solved: Solution) -> str:
 
 
 def _remedies(fit: Fit, solved: Solution) -> list[Remedy]:
-    options, run, remedies = solved.run, solved.walk, []
+    options, run = solved.run, solved.walk
     if solved.outcome == "near the optimum":
-        return [_surer(fit, "gd", "Step on every row")]
-    if not options.scale:
-        remedies.append(Remedy("Scale the columns", {"scale": None, "rate": None}))
-    if run.ending == "iterations" and not run.rate > run.max_stable_rate:
-        remedies.append(Remedy("Let it run on", {"iterations": None}))
+        return [_surer(fit, solved, "gd", "Step on every row")]
+    is_unstable = solved.outcome != "stopped short"
+    # Each label, with the choices that it drops.
+    offers: dict[str, list[str]] = {}
+    if run.ending == "iterations":
+        offers["Let it run on"] = ["iterations"]
     if options.rate and run.rate > 0:
-        unstable = solved.outcome != "stopped short"
-        label = "Use a stable rate" if unstable else "Use the automatic rate"
-        remedies.insert(0 if unstable else len(remedies), Remedy(label, {"rate": None}))
-    return remedies or [_surer(fit, "cg", "Use conjugate gradient")]
+        offers["Use a stable rate" if is_unstable else "Use the automatic rate"] = ["rate"]
+    if not options.scale:
+        offers["Scale the columns"] = ["scale", "rate"]
+    remedies, tried = [], [options]
+    for label, names in offers.items():
+        for dropped in (names, [*names, "iterations"]):
+            mended = replace(options, **{name: getattr(Run(), name) for name in dropped})
+            tried.append(mended)
+            if affordable(fit, tried) and _arrives(fit, mended):
+                remedies.append(Remedy(label, dict.fromkeys(dropped)))
+                break
+    return remedies or [_surer(fit, solved, "cg", "Use conjugate gradient", tried)]
 
 
-def _surer(fit: Fit, name: str, label: str) -> Remedy:
+def _surer(fit: Fit, solved: Solution, name: str, label: str, tried: Sequence[Run] = ()) -> Remedy:
     """That solver with its defaults if it reaches the optimum here, or else the automatic one."""
-    if name in fit.estimator.solvers and can_try(fit, name) and not solve(fit, Run(name)).shortfall:
+    run, is_able = Run(name), name in fit.estimator.solvers
+    if is_able and affordable(fit, [solved.run, *tried, run]) and _arrives(fit, run):
         return Remedy(label, {**UNTUNED, "scale": None, "solver": name})
     return AUTOMATIC
+
+
+def _arrives(fit: Fit, run: Run) -> bool:
+    try:
+        return solve(fit, run).outcome in ("solved", "converged", "near the optimum")
+    except Refusal:
+        return False
 
 
 def _lost_digits(fit: Fit, solved: Solution) -> Notice:
@@ -120,7 +141,7 @@ def _lost_digits(fit: Fit, solved: Solution) -> Notice:
         f"Rounding left it {_digits(solved)}, because the columns are nearly dependent (condition "
         f"number {number(fit.least_squares.condition, 2)}) or differ hugely in size."
     )
-    surer = _surer(fit, "qr", f"Use {LABELS['qr']}")
+    surer = _surer(fit, solved, "qr", f"Use {LABELS['qr']}")
     remedies = [AUTOMATIC] if surer is AUTOMATIC else [surer, AUTOMATIC]
     return Notice("inaccurate", f"{solved.label} missed the optimum. {cause}", remedies, True)
 

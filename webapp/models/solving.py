@@ -2,6 +2,8 @@
 
 import math
 import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Annotated, Literal, cast
@@ -14,9 +16,13 @@ from webapp import regression
 from webapp.formatting import listed, number
 from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit, memoised
+from webapp.models.jobs import admitted
 from webapp.models.solvers import LABELS, SOLVERS
 from webapp.options import HUGE, Count, Finite, Option, Rate
+from webapp.regression.iterative.descent import stepping_work
+from webapp.regression.iterative.trace import MOST_NUMBERS
 from webapp.regression.least_squares.direct import DUST
+from webapp.scheduling import heavy
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
 UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for
@@ -101,7 +107,10 @@ class Solution:
 
 def solve(fit: Fit, run: Run) -> Solution:
     check_solver(fit, run.solver)
-    return _solve(fit, run if SOLVERS[run.solver].iterates else Run(run.solver))
+    solver = SOLVERS[run.solver]
+    if run.solver != "auto":
+        fit.require(solver.job, solver.label)
+    return _solve(fit, run if solver.iterates else Run(run.solver))
 
 
 def default_descent(fit: Fit) -> Solution:
@@ -113,9 +122,21 @@ def cost_name(fit: Fit, run: Run) -> str:
     return COSTS[run.cost] + (" + penalty" if fit.estimator.penalty else "")
 
 
-def can_try(fit: Fit, name: str) -> bool:
-    """Whether a solver is cheap enough to run unasked, beside all the others."""
-    return name == "auto" or fit.affords(SOLVERS[name].job, len(SOLVERS))
+def affordable(fit: Fit, runs: Iterable[Run]) -> bool:
+    """Whether the request's budget covers all of these runs, each at its longest."""
+    unit = regression.work(fit.design.problem, "descent")
+    return fit.affords("descent", math.ceil(sum(_work(fit, run) for run in set(runs)) / unit))
+
+
+def _work(fit: Fit, run: Run) -> float:
+    solver = SOLVERS[run.solver]
+    work = 0.0 if run.solver == "auto" else regression.work(fit.design.problem, solver.job)
+    return work + (stepping_work(fit.least_squares, *_method(fit, run)) if solver.iterates else 0)
+
+
+def _method(fit: Fit, run: Run) -> tuple[regression.Method, regression.DescentOptions]:
+    options = asdict(run)
+    return options.pop("solver"), regression.DescentOptions(**options, ridge=fit.strength)
 
 
 def check_solver(fit: Fit, name: str) -> None:
@@ -139,11 +160,12 @@ def _solve(fit: Fit, run: Run) -> Solution:
     optimum = fit.optimum.coefficients
     if run.solver == "auto":
         return Solution(run, "solved", optimum, 16, fit.summarised.seconds)
-    fit.require(solver.job, solver.label)
-    began = perf_counter()
     if not solver.iterates:
-        direct = regression.solve_direct(least_squares, cast(regression.DirectSolver, run.solver))
-        seconds = perf_counter() - began
+        name = cast(regression.DirectSolver, run.solver)
+        with admitted(fit.design.problem, solver.job):
+            began = perf_counter()
+            direct = regression.solve_direct(least_squares, name)
+            seconds = perf_counter() - began
         digits = regression.correct_digits(least_squares, direct.estimates)
         kept = digits >= FEWEST_DIGITS or _reads_as_optimum(fit, direct.estimates)
         return Solution(
@@ -154,18 +176,36 @@ def _solve(fit: Fit, run: Run) -> Solution:
             f"“start” needs one number for each of {listed(fit.design.encoding.names)}, "
             f"and has {len(run.start)}."
         )
-    options = asdict(run)
-    descent = regression.descend(
-        least_squares,
-        options.pop("solver"),
-        regression.DescentOptions(**options, ridge=fit.strength),
-    )
-    seconds = perf_counter() - began
+    descent, seconds = _descend(fit, run)
     digits = regression.correct_digits(
         least_squares, descent.estimates, optimum if fit.strength else None
     )
     outcome = _outcome(fit, descent)
     return Solution(run, outcome, descent.estimates, digits, seconds, descent=descent)
+
+
+def _descend(fit: Fit, run: Run) -> tuple[regression.Descent, float]:
+    """A run's steps count towards its turn once it proves long, so a quick one never queues."""
+    problem, began = fit.design.problem, 0.0
+
+    def take_turn() -> None:
+        nonlocal began
+        paused = perf_counter()
+        turn.close()
+        turn.enter_context(heavy(_work(fit, run), _memory(problem)))
+        began += perf_counter() - paused
+
+    with ExitStack() as turn:
+        turn.enter_context(admitted(problem, "descent"))
+        began = perf_counter()
+        descent = regression.descend(fit.least_squares, *_method(fit, run), take_turn)
+        return descent, perf_counter() - began
+
+
+def _memory(problem: regression.Problem) -> int:
+    """Bytes while stepping: the landscape's matrices, the history, and a block of rows."""
+    terms = problem.parameters
+    return 8 * (4 * terms * min(problem.rows, terms) + 4 * MOST_NUMBERS)
 
 
 def _outcome(fit: Fit, descent: regression.Descent) -> Outcome:
@@ -205,6 +245,13 @@ def without_dust(fit: Fit, estimates: Vector | None = None) -> Vector:
     with np.errstate(all="ignore"):
         is_zero = np.abs(optimum) * sizes[:-1] <= min(DUST * sizes[-1], unseen)
         return np.where(is_zero & (np.abs(estimates) * sizes[:-1] <= unseen), 0.0, estimates)
+
+
+def without_dust_squared(fit: Fit, rss: float) -> float:
+    """A residual sum of squares, or 0 for what rounding left of a perfect fit's."""
+    summary, size = fit.least_squares.summary, _sizes(fit)[-1]
+    dust = min(DUST * size, UNSEEN * (summary.spreads[-1] or size))
+    return 0.0 if math.sqrt(rss / summary.total_weight) <= dust else rss
 
 
 def _sizes(fit: Fit) -> Vector:

@@ -38,7 +38,6 @@ from .inference import standardising_factors as standardising_factors
 from .iterative.descent import Contours as Contours
 from .iterative.descent import Descent as Descent
 from .iterative.descent import DescentOptions as DescentOptions
-from .iterative.descent import Update as Update
 from .iterative.descent import descend as descend
 from .iterative.optimisers import Method as Method
 from .least_squares.direct import ClosedWorking as ClosedWorking

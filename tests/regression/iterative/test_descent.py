@@ -30,7 +30,6 @@ def test_the_steps_are_the_textbook_ones(plane, cost, factor):
     got = run(
         least_squares(plane.problem), rate=0.01, iterations=8, scale=False, cost=cost, start=theta
     )
-    assert_allclose(got.updates[0].gradient, factor * A.T @ (w * (A @ theta - y)))
     for step in range(9):
         errors = A @ theta - y
         assert_allclose([*got.path[step], got.cost[step]], [*theta, factor * w @ errors**2 / 2])

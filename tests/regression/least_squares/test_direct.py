@@ -24,7 +24,7 @@ def test_the_working_from_rows_and_from_the_summary(copies):
     assert_allclose([closed.sxy / copies, closed.sxx / copies], [5.8, 2])
     assert_allclose(normal.gram / copies, [[3, 6], [6, 14]])
     assert_allclose(qr.triangle.T @ qr.rotated / copies, A.T @ Y)
-    assert_allclose(svd.pseudoinverse[:, :3] * copies, np.linalg.pinv(A), atol=1e-9)
+    assert_allclose(svd.right * svd.singular_values**2 @ svd.right.T / copies, A.T @ A)
 
 
 def test_the_normal_equation_loses_digits_that_qr_keeps():

@@ -8,6 +8,7 @@ from webapp.charts.scatter import points, sample, uprights
 from webapp.formatting import number
 from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit
+from webapp.models.solving import without_dust_squared
 from webapp.regression import LinearModel
 
 MOST_ROWS = 150
@@ -20,6 +21,7 @@ def baseline_charts(fit: Fit, model: LinearModel) -> list[Figure]:
     fitted = model.predict(part.X)
     x, across = (along.values[some], along.axis) if along else (fitted, predicted_axis(fit))
     flat = np.full(len(x), fit.least_squares.summary.means[-1])
+    rss = without_dust_squared(fit, model.rss)
     order = np.argsort(x)
     sampled = f" A sample of {len(x)} rows." if len(x) < len(design.sample.rows) else ""
 
@@ -48,5 +50,5 @@ def baseline_charts(fit: Fit, model: LinearModel) -> list[Figure]:
             flat,
             "--muted",
         ),
-        chart("fitted", "The fit", f"RSS = {number(model.rss, 5)}.", fitted, "--accent"),
+        chart("fitted", "The fit", f"RSS = {number(rss, 5)}.", fitted, "--accent"),
     ]

@@ -1,9 +1,9 @@
 """One loop for every iterative solver: it takes steps, records them and knows when to stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
-from math import log
+from itertools import islice, repeat
+from math import log, sqrt
 from typing import Literal
 
 import numpy as np
@@ -15,12 +15,20 @@ from ..least_squares.fits import Fit
 from .landscape import Landscape, Space, landscape_of
 from .optimisers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
 from .trace import Trace
-from .tuning import DEFAULT_STOCHASTIC_WORK, RUN_WORK, Schedule, affordable_steps, tune
+from .tuning import (
+    DEFAULT_STOCHASTIC_WORK,
+    OPERATIONS,
+    QUICK_WORK,
+    RUN_WORK,
+    Schedule,
+    affordable_steps,
+    step_work,
+    tune,
+)
 
 Ending = Literal["converged", "diverged", "oscillating", "iterations", "work", "crawling"]
 
 DEFAULT_BATCH = 32
-WORKED_UPDATES = 3
 # How near the fitted values must come to the optimum's, as a share of y's spread. A stochastic
 # run never settles: it aims for the second, and has arrived if it ends within the third.
 TOLERANCE, STOCHASTIC_TOLERANCE, NOISE_FLOOR = 1e-9, 2e-4, 2e-2
@@ -41,17 +49,6 @@ class DescentOptions:
     scale: bool = True
     cost: Literal["half_mse", "mse"] = "half_mse"
     ridge: float = 0.0  # λ
-
-
-@dataclass(frozen=True, eq=False)
-class Update:
-    """One step in the space descended in: after = before − rate · direction. Arrays are (k,)."""
-
-    before: Floats
-    gradient: Floats
-    rate: float
-    direction: Floats
-    after: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +84,6 @@ class Descent:
     excess: Floats  # (m,): cost − minimum, without cancellation
     minimum: float
     path: Floats  # (m, k), in the space descended in
-    updates: Sequence[Update]  # the first few
     start: Floats  # (k,), in the space descended in
     landscape: Landscape
     cost_factor: int  # the chosen cost over the half mean squared error
@@ -108,7 +104,7 @@ class Descent:
     @property
     def miss(self) -> float:
         """How far the last fitted values are from the optimum's, as a share of y's spread."""
-        return float(self.excess[-1] / self.cost_factor / _goal(self.landscape, 1.0)) ** 0.5
+        return sqrt(self.excess[-1] / self.cost_factor / _goal(self.landscape, 1.0))
 
     @property
     def space(self) -> Space:
@@ -141,25 +137,25 @@ class Descent:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a diverging run is cut before it overflows
-def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> Descent:
-    """Run an iterative solver on the fit's problem. The same options give the same run."""
+def descend(
+    fit: Fit,
+    method: Method,
+    options: DescentOptions | None = None,
+    going_long: Callable[[], None] = lambda: None,
+) -> Descent:
+    """Run an iterative solver on the fit's problem. The same options give the same run.
+
+    Most runs end far sooner than they might. One that does not calls `going_long`, once.
+    """
     options = options or DescentOptions()
     landscape = landscape_of(fit, options.scale, options.ridge)
     start = _start(landscape, options)
-    batch = {"sgd": 1, "minibatch": options.batch or DEFAULT_BATCH}.get(method)
-    if batch and batch >= fit.problem.rows:
-        batch = None
+    batch, planned = _plan(fit, method, options)
     tuning = tune(landscape, method, batch, start)
     factor = 2 if options.cost == "mse" else 1
     rate_factor = 1 if method == "adam" else factor  # Adam divides the gradient's size out
     rate = options.rate * rate_factor if options.rate and method != "cg" else tuning.default
 
-    work = DEFAULT_STOCHASTIC_WORK if batch and options.iterations is None else RUN_WORK
-    most = affordable_steps(landscape, method, batch, work)
-    if batch and most * batch > fit.problem.rows:
-        # Over whole passes through the rows, the batches' errors largely cancel.
-        most = most * batch // fit.problem.rows * fit.problem.rows // batch
-    planned = most if options.iterations is None else min(most, options.iterations)
     decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
     schedule = Schedule(decay, max(planned, PATIENCE)) if batch else None
     rates = schedule.rates(rate) if schedule else repeat(rate)
@@ -170,8 +166,8 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         steps = adam(start, gradient, rate)
     else:
         steps = heavy_ball(start, gradient, rates, tuning.momentum)
-    first = list(islice(steps, min(WORKED_UPDATES, planned)))
-    steps = islice(chain(first, steps), planned)
+    quick = affordable_steps(fit, method, batch, QUICK_WORK)
+    steps = islice(_announced(steps, quick, going_long), planned)
     goal = _goal(landscape, STOCHASTIC_TOLERANCE if batch else TOLERANCE)
     blow_up = np.inf if method == "adam" else BLOW_UP
     if abs(rate / tuning.limit - 1) <= AT_LIMIT and options.iterations is None and not batch:
@@ -194,7 +190,6 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         else:
             ending = "iterations" if planned == options.iterations else "work"
 
-    points = [start, *(after for after, *_ in first)]
     return Descent(
         name=method,
         ending=ending,
@@ -211,14 +206,40 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         excess=trace.excess * factor,
         minimum=landscape.minimum * factor,
         path=np.array(trace.path),
-        updates=[
-            Update(before, grad * factor, used / rate_factor, direction * rate_factor, after)
-            for before, (after, grad, used, direction) in zip(points, first[:taken], strict=False)
-        ],
         start=start,
         landscape=landscape,
         cost_factor=factor,
     )
+
+
+def stepping_work(fit: Fit, method: Method, options: DescentOptions) -> float:
+    """The most that a run's steps can take, in the units of `work`."""
+    batch, planned = _plan(fit, method, options)
+    return OPERATIONS * planned * step_work(fit, method, batch)
+
+
+def _plan(fit: Fit, method: Method, options: DescentOptions) -> tuple[int | None, int]:
+    """The rows that a step uses, unless it uses all, and the most steps to take."""
+    rows, batch = (
+        fit.problem.rows,
+        {"sgd": 1, "minibatch": options.batch or DEFAULT_BATCH}.get(method),
+    )
+    if batch and batch >= rows:
+        batch = None
+    work = DEFAULT_STOCHASTIC_WORK if batch and options.iterations is None else RUN_WORK
+    most = affordable_steps(fit, method, batch, work)
+    if batch and most * batch > rows:
+        # Over whole passes through the rows, the batches' errors largely cancel.
+        most = most * batch // rows * rows // batch
+    return batch, most if options.iterations is None else min(most, options.iterations)
+
+
+def _announced(steps: Steps, quick: int, going_long: Callable[[], None]) -> Steps:
+    yield from islice(steps, quick)
+    if (step := next(steps, None)) is not None:
+        going_long()
+        yield step
+        yield from steps
 
 
 def _start(landscape: Landscape, options: DescentOptions) -> Floats:
@@ -248,7 +269,7 @@ def _iterate(
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
     longest = min(max(64, 2**22 // landscape.squares.A.size), 2048)
-    while stretch := [step[0] for step in islice(steps, min(trace.steps[-1] + 16, longest))]:
+    while stretch := list(islice(steps, min(trace.steps[-1] + 16, longest))):
         excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
         used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)

@@ -1,4 +1,4 @@
-"""The update rules. Each yields, for every step, the new θ and the makings of θ − rate · direction.
+"""The update rules. Each yields the parameters after every step.
 
 Rates here are for the half mean squared error.
 """
@@ -15,7 +15,7 @@ from .landscape import Landscape
 
 Method = Literal["gd", "momentum", "adam", "minibatch", "sgd", "cg"]
 Gradient = Callable[[Floats], Floats]
-Steps = Iterator[tuple[Floats, Floats, float, Floats]]  # θ after, gradient, rate, direction
+Steps = Iterator[Floats]
 
 ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8  # times the largest entry of the first gradient, to suit any units
@@ -29,7 +29,7 @@ def heavy_ball(theta: Floats, gradient: Gradient, rates: Iterator[float], moment
         grad = gradient(theta)
         velocity = momentum * velocity + grad if momentum else grad
         theta = theta - rate * velocity
-        yield theta, grad, rate, velocity
+        yield theta
 
 
 def adam(theta: Floats, gradient: Gradient, rate: float) -> Steps:
@@ -45,7 +45,7 @@ def adam(theta: Floats, gradient: Gradient, rate: float) -> Steps:
         size = np.sqrt(peak / (1 - second**step)) + epsilon
         direction = mean / (1 - first**step) / size
         theta = theta - rate * direction
-        yield theta, grad, rate, direction
+        yield theta
 
 
 def conjugate_gradients(theta: Floats, landscape: Landscape) -> Steps:
@@ -55,7 +55,7 @@ def conjugate_gradients(theta: Floats, landscape: Landscape) -> Steps:
         squared_norm = grad @ grad
         rate = squared_norm / curvature
         theta = theta - rate * direction
-        yield theta, grad, rate, direction
+        yield theta
         grad = grad - rate * product
         direction = grad + (grad @ grad) / squared_norm * direction
 

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from ..arrays import Floats, norm, norms
+from ..least_squares.fits import Fit
 from .landscape import Landscape
 from .optimisers import Method, scaled_rows
 
@@ -16,7 +17,8 @@ MOST_SCANNED = 2**24  # values: about as many as a default stochastic run sees
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
 # The unit is about a nanosecond.
-RUN_WORK, DEFAULT_STOCHASTIC_WORK = 1.5e9, 6e8
+RUN_WORK, DEFAULT_STOCHASTIC_WORK, QUICK_WORK = 1.5e9, 6e8, 5e7
+OPERATIONS = 50  # of a large matrix product, in that unit
 STEP_OVERHEAD: dict[Method, float] = {
     "gd": 5e3,
     "momentum": 7e3,
@@ -80,10 +82,11 @@ def _squared_row_lengths(landscape: Landscape) -> Floats:
     return np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks])
 
 
-def affordable_steps(landscape: Landscape, method: Method, batch: int | None, work: float) -> int:
-    m, k = landscape.squares.A.shape
-    if batch is None:
-        step = m * k * (1.0 if landscape.squares.wide else 0.5)
-    else:
-        step = batch * (60 + 14 * k) + 0.1 * m * k
-    return max(1, int(work / (STEP_OVERHEAD[method] * (1 + k / 500) + step)))
+def step_work(fit: Fit, method: Method, batch: int | None) -> float:
+    m, k = fit.summary.design.shape
+    step = batch * (60 + 14 * k) + 0.1 * m * k if batch else m * k * (1.0 if k > m else 0.5)
+    return float(STEP_OVERHEAD[method] * (1 + k / 500) + step)
+
+
+def affordable_steps(fit: Fit, method: Method, batch: int | None, work: float) -> int:
+    return max(1, int(work / step_work(fit, method, batch)))

@@ -18,7 +18,6 @@ from .fits import Fit
 
 DirectSolver = Literal["closed", "normal", "qr", "svd"]
 
-SHOWN = 12  # rows and columns of the pseudoinverse
 DUST = 64 * EPSILON  # of the numbers that a result came from: what rounding can leave of a zero
 ROW_WORK = 5e6  # n·k² up to which the solvers read the rows themselves
 
@@ -51,9 +50,7 @@ class SVDWorking:
 
     singular_values: Floats  # (r,), largest first
     rank: int  # how many of them count
-    rotated: Floats  # (r,): Uᵀy
     right: Floats  # (columns of A, r): V
-    pseudoinverse: Floats  # its top left corner
     centred: bool
 
 
@@ -147,23 +144,14 @@ def _qr(fit: Fit) -> tuple[Floats, Working]:
 def _svd(fit: Fit) -> tuple[Floats, Working]:
     problem, summary = fit.problem, fit.summary
     centred = problem.intercept and fit.rank < problem.parameters
-    first = problem.take(slice(SHOWN))
-    if centred:
-        A, y = summary.centred[:, :-1], summary.centred[:, -1]
-        first_rows = first.X.dense() - summary.means[:-1]
-    else:
-        A, y = _system(fit)
-        first_rows = _design(first)
+    A, y = (summary.centred[:, :-1], summary.centred[:, -1]) if centred else _system(fit)
     left, values, right = thin_svd(A)
     # The customary cutoff, which makes this solver depend on the columns' units.
     rank = min(int(np.sum(values > EPSILON * max(A.shape) * values[0])), fit.rank - centred)
     signs = np.where(right[np.arange(len(right)), np.abs(right).argmax(axis=1)] < 0, -1, 1)
     right, rotated = right.T * signs, y @ left * signs
-    scaled = right[:, :rank] / values[:rank]
-    estimates = scaled @ rotated[:rank]
-    # The pseudoinverse is VΣ⁻¹Uᵀ, and the first rows of U are those of AVΣ⁻¹.
-    corner = scaled[:SHOWN] @ (first.weighted(first_rows) @ scaled).T
-    working = SVDWorking(values, rank, rotated, right, corner, centred)
+    estimates = right[:, :rank] / values[:rank] @ rotated[:rank]
+    working = SVDWorking(values, rank, right, centred)
     return summary.with_intercept(estimates) if centred else estimates, working
 
 

@@ -10,10 +10,17 @@ from webapp.formula.transforms import Vector
 from webapp.messages import Refusal, Remedy
 from webapp.models.fit import Fit, memoised
 from webapp.models.solvers import SOLVERS, Solver
-from webapp.models.solving import Run, Solution, can_try, cost_name, solve, why_not
+from webapp.models.solving import (
+    Run,
+    Solution,
+    affordable,
+    cost_name,
+    solve,
+    why_not,
+    without_dust_squared,
+)
 from webapp.query.address import Changes
 from webapp.query.analysis import Analysis
-from webapp.regression.least_squares.direct import DUST
 from webapp.regression.penalised.fits import L1_RATIO, Standardised
 
 ENOUGH_DIGITS, ALL_DIGITS = 7, 16
@@ -44,10 +51,11 @@ class Trial(NamedTuple):
 class CompareTab:
     def __init__(self, analysis: Analysis) -> None:
         fit, chosen = analysis.fit, analysis.spec.run
-        self.trials = [
-            _try(fit, Run(name, scale=chosen.scale, seed=chosen.seed, cost=chosen.cost))
-            for name in SOLVERS
+        runs = [
+            Run(name, scale=chosen.scale, seed=chosen.seed, cost=chosen.cost) for name in SOLVERS
         ]
+        tried = _within_budget(fit, analysis.solution.run, runs)
+        self.trials = [_try(fit, run, run in tried) for run in runs]
         self.current = analysis.solution.run
         self.cost_name = cost_name(fit, chosen)
         self.scaled = chosen.scale
@@ -62,11 +70,22 @@ class CompareTab:
         )
 
 
-def _try(fit: Fit, run: Run) -> Trial:
+def _within_budget(fit: Fit, chosen: Run, runs: list[Run]) -> list[Run]:
+    """The solvers share the request's one budget, first come, first served."""
+    taken = [chosen]
+    for run in runs:
+        if run.solver == "auto" or (
+            run.solver in fit.estimator.solvers and affordable(fit, [*taken, run])
+        ):
+            taken.append(run)
+    return taken
+
+
+def _try(fit: Fit, run: Run, is_affordable: bool) -> Trial:
     name, solver = run.solver, SOLVERS[run.solver]
     if name not in fit.estimator.solvers:
         return Trial(name, solver, excuse=f"It {why_not(fit, name)}.")
-    if not can_try(fit, name):
+    if not is_affordable:
         return Trial(name, solver, excuse="Too much work to try here.")
     try:
         solved = solve(fit, run)
@@ -80,8 +99,7 @@ def _try(fit: Fit, run: Run) -> Trial:
 
 def _half_cost(fit: Fit, estimates: Vector) -> float:
     summary = fit.least_squares.summary
-    rss, rounding = summary.rss(estimates), DUST * math.hypot(*summary.response)
-    cost = rss / (2 * summary.total_weight) if rss**0.5 > rounding else 0.0
+    cost = without_dust_squared(fit, summary.rss(estimates)) / (2 * summary.total_weight)
     if not fit.estimator.penalty:
         return cost
     slopes, share = estimates[summary.intercept :] * _scales(fit), L1_RATIO[fit.estimator.penalty]

@@ -9,7 +9,7 @@ from webapp.explain.remedies import LEAST_SQUARES
 from webapp.explain.runs import descent_notice, rate_rule
 from webapp.messages import Remedy, RequestError
 from webapp.models.solvers import ITERATIVE, LABELS
-from webapp.models.solving import solve
+from webapp.models.solving import affordable, solve
 from webapp.query.analysis import Analysis
 from webapp.regression import UnsuitableSolver
 
@@ -28,11 +28,15 @@ class DescentTab:
                     Remedy("Descend on ridge", {**LEAST_SQUARES, "penalty": "ridge"}),
                 ],
             )
+        overlaid = [replace(run, solver=name, rate=rate) for name, rate in view.also]
+        remove = [Remedy("Remove the overlays", {"also": None})]
+        if overlaid and not affordable(fit, [analysis.solution_shown.run, *overlaid]):
+            message = "So many runs at once are too much work for this server."
+            raise RequestError(message, field="also", remedies=remove)
         try:
-            others = [solve(fit, replace(run, solver=name, rate=rate)) for name, rate in view.also]
+            others = [solve(fit, other) for other in overlaid]
         except UnsuitableSolver as error:
-            remedy = Remedy("Remove the overlays", {"also": None})
-            raise RequestError(error.message, field="also", remedies=[remedy]) from None
+            raise RequestError(error.message, field="also", remedies=remove) from None
         self.solved = analysis.solution_shown
         self.status, self.rule = descent_notice(fit, self.solved), rate_rule(self.solved)
         self.stage = stage(fit, self.solved, others, view)

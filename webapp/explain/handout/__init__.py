@@ -1,0 +1,1 @@
+"""A solver's working, as steps whose printed formulas give their printed numbers."""
