@@ -178,9 +178,10 @@ class DescentHandout:
         step = self.handout.step(f"After {counted(self.run.iterations, 'step')}")
         if not self.solved.run.scale:
             return Worked(self.X @ step.add(given("θ", estimates), "estimates"))
-        space = self.run.space
-        size = np.r_[np.abs(estimates) @ np.abs(space.centres), np.zeros(len(estimates) - 1)]
-        theta = step.add(given("θ", space.from_original(estimates), size))
+        scaled, size = self.run.space.from_original(estimates), np.zeros(len(estimates))
+        if self.handout.problem.intercept:  # only the intercept is a sum, which can leave dust
+            size[0] = np.abs(estimates) @ (np.abs(self.centre.value) + self.scale.value)
+        theta = step.add(given("θ", scaled, size))
         step.text = "Undoing the scaling gives the coefficients b."
         slopes = theta / self.scale
         if self.handout.problem.intercept:
