@@ -1,9 +1,9 @@
 """One loop for every iterative solver: it takes steps, records them and knows when to stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice, repeat
-from math import log
+from itertools import islice, repeat
+from math import log, sqrt
 from typing import Literal
 
 import numpy as np
@@ -15,17 +15,26 @@ from ..least_squares.fits import Fit
 from .landscape import Landscape, Space, landscape_of
 from .optimisers import Method, Steps, adam, batch_gradient, conjugate_gradients, heavy_ball
 from .trace import Trace
-from .tuning import DEFAULT_STOCHASTIC_WORK, RUN_WORK, Tuning, affordable_steps, tune
+from .tuning import (
+    DEFAULT_STOCHASTIC_WORK,
+    OPERATIONS,
+    QUICK_WORK,
+    RUN_WORK,
+    Schedule,
+    affordable_steps,
+    step_work,
+    tune,
+)
 
-Ending = Literal["converged", "diverged", "iterations", "work", "crawling"]
+Ending = Literal["converged", "diverged", "oscillating", "iterations", "work", "crawling"]
 
 DEFAULT_BATCH = 32
-WORKED_UPDATES = 3
 # How near the fitted values must come to the optimum's, as a share of y's spread. A stochastic
 # run never settles: it aims for the second, and has arrived if it ends within the third.
 TOLERANCE, STOCHASTIC_TOLERANCE, NOISE_FLOOR = 1e-9, 2e-4, 2e-2
 BLOW_UP = 1e6  # times the cost at the start
 PATIENCE = 2_000  # steps before a run can be said to crawl
+AT_LIMIT, NEAR_LIMIT = 1e-6, 1e-2  # a rate's relative distance from the stability limit
 
 
 @dataclass(frozen=True)
@@ -40,15 +49,6 @@ class DescentOptions:
     scale: bool = True
     cost: Literal["half_mse", "mse"] = "half_mse"
     ridge: float = 0.0  # λ
-
-
-@dataclass(frozen=True, eq=False)
-class Update:
-    """One step, in the space descended in. Arrays are (k,)."""
-
-    before: Floats
-    gradient: Floats
-    after: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +78,12 @@ class Descent:
     max_stable_rate: float
     momentum: float
     batch: int | None  # None if every step uses every row
+    schedule: Schedule | None  # how the rate falls, with a batch
     steps: Ints  # (m,): 0, 1, 2 and so on, thinned if there are over 2,000
     cost: Floats  # (m,)
     excess: Floats  # (m,): cost − minimum, without cancellation
     minimum: float
     path: Floats  # (m, k), in the space descended in
-    updates: Sequence[Update]  # the first few
     start: Floats  # (k,), in the space descended in
     landscape: Landscape
     cost_factor: int  # the chosen cost over the half mean squared error
@@ -91,6 +91,20 @@ class Descent:
     @property
     def status(self) -> Literal["converged", "stopped", "diverged"]:
         return self.ending if self.ending in ("converged", "diverged") else "stopped"
+
+    @property
+    def has_limit(self) -> bool:
+        """Whether `max_stable_rate` is exact. With a batch it is a guide, and the rate falls."""
+        return self.batch is None and self.max_stable_rate > 0
+
+    @property
+    def at_limit(self) -> bool:
+        return self.has_limit and abs(self.rate / self.max_stable_rate - 1) <= AT_LIMIT
+
+    @property
+    def miss(self) -> float:
+        """How far the last fitted values are from the optimum's, as a share of y's spread."""
+        return sqrt(self.excess[-1] / self.cost_factor / _goal(self.landscape, 1.0))
 
     @property
     def space(self) -> Space:
@@ -123,44 +137,59 @@ class Descent:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a diverging run is cut before it overflows
-def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> Descent:
-    """Run an iterative solver on the fit's problem. The same options give the same run."""
+def descend(
+    fit: Fit,
+    method: Method,
+    options: DescentOptions | None = None,
+    going_long: Callable[[], None] = lambda: None,
+) -> Descent:
+    """Run an iterative solver on the fit's problem. The same options give the same run.
+
+    Most runs end far sooner than they might. One that does not calls `going_long`, once.
+    """
     options = options or DescentOptions()
     landscape = landscape_of(fit, options.scale, options.ridge)
     start = _start(landscape, options)
-    batch = {"sgd": 1, "minibatch": options.batch or DEFAULT_BATCH}.get(method)
-    if batch and batch >= fit.problem.rows:
-        batch = None
+    batch, planned = _plan(fit, method, options)
     tuning = tune(landscape, method, batch, start)
     factor = 2 if options.cost == "mse" else 1
     rate_factor = 1 if method == "adam" else factor  # Adam divides the gradient's size out
     rate = options.rate * rate_factor if options.rate and method != "cg" else tuning.default
 
-    work = DEFAULT_STOCHASTIC_WORK if batch and options.iterations is None else RUN_WORK
-    most = affordable_steps(landscape, method, batch, work)
-    if batch and most * batch > fit.problem.rows:
-        # Over whole passes through the rows, the batches' errors largely cancel.
-        most = most * batch // fit.problem.rows * fit.problem.rows // batch
-    planned = most if options.iterations is None else min(most, options.iterations)
-    steps = _steps(landscape, method, start, rate, tuning, batch, planned, options.seed)
-    first = list(islice(steps, min(WORKED_UPDATES, planned)))
-    steps = islice(chain(first, steps), planned)
+    decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
+    schedule = Schedule(decay, max(planned, PATIENCE)) if batch else None
+    rates = schedule.rates(rate) if schedule else repeat(rate)
+    gradient = batch_gradient(landscape, batch, options.seed) if batch else landscape.gradient
+    if method == "cg":
+        steps = conjugate_gradients(start, landscape)
+    elif method == "adam":
+        steps = adam(start, gradient, rate)
+    else:
+        steps = heavy_ball(start, gradient, rates, tuning.momentum)
+    quick = affordable_steps(fit, method, batch, QUICK_WORK)
+    steps = islice(_announced(steps, quick, going_long), planned)
     goal = _goal(landscape, STOCHASTIC_TOLERANCE if batch else TOLERANCE)
     blow_up = np.inf if method == "adam" else BLOW_UP
+    if abs(rate / tuning.limit - 1) <= AT_LIMIT and options.iterations is None and not batch:
+        steps = islice(steps, PATIENCE)  # it would swing for ever
     budget = planned if options.iterations is None and not batch else 0  # 0: never give up early
     trace, theta, ending = _iterate(landscape, start, steps, goal, blow_up, budget)
     taken = int(trace.steps[-1])
-    if ending is None:
-        if batch and trace.excess[-1] <= _goal(landscape, NOISE_FLOOR):
+    if ending in (None, "crawling"):
+        last, overshoot = trace.excess[-1], rate / tuning.limit - 1
+        # A stochastic cost is noisy, so it has risen only if it ends above where it began.
+        has_risen = last > (trace.excess[0] if batch else trace.excess.min())
+        if batch and last <= _goal(landscape, NOISE_FLOOR):
             ending = "converged"
-        elif rate > tuning.limit and trace.excess[-1] > trace.excess.min():
+        elif overshoot > AT_LIMIT and has_risen:
             ending = "diverged"
+        elif abs(overshoot) < NEAR_LIMIT and options.rate and not batch:
+            ending = "oscillating"
         elif taken < planned:
             ending = "crawling"
         else:
             ending = "iterations" if planned == options.iterations else "work"
 
-    points = [start, *(after for after, _ in first)]
     return Descent(
         name=method,
         ending=ending,
@@ -171,19 +200,46 @@ def descend(fit: Fit, method: Method, options: DescentOptions | None = None) -> 
         max_stable_rate=tuning.limit / rate_factor,
         momentum=tuning.momentum,
         batch=batch,
+        schedule=schedule,
         steps=trace.steps,
         cost=(landscape.minimum + trace.excess) * factor,
         excess=trace.excess * factor,
         minimum=landscape.minimum * factor,
         path=np.array(trace.path),
-        updates=[
-            Update(before, gradient * factor, after)
-            for before, (after, gradient) in zip(points, first[:taken], strict=False)
-        ],
         start=start,
         landscape=landscape,
         cost_factor=factor,
     )
+
+
+def stepping_work(fit: Fit, method: Method, options: DescentOptions) -> float:
+    """The most that a run's steps can take, in the units of `work`."""
+    batch, planned = _plan(fit, method, options)
+    return OPERATIONS * planned * step_work(fit, method, batch)
+
+
+def _plan(fit: Fit, method: Method, options: DescentOptions) -> tuple[int | None, int]:
+    """The rows that a step uses, unless it uses all, and the most steps to take."""
+    rows, batch = (
+        fit.problem.rows,
+        {"sgd": 1, "minibatch": options.batch or DEFAULT_BATCH}.get(method),
+    )
+    if batch and batch >= rows:
+        batch = None
+    work = DEFAULT_STOCHASTIC_WORK if batch and options.iterations is None else RUN_WORK
+    most = affordable_steps(fit, method, batch, work)
+    if batch and most * batch > rows:
+        # Over whole passes through the rows, the batches' errors largely cancel.
+        most = most * batch // rows * rows // batch
+    return batch, most if options.iterations is None else min(most, options.iterations)
+
+
+def _announced(steps: Steps, quick: int, going_long: Callable[[], None]) -> Steps:
+    yield from islice(steps, quick)
+    if (step := next(steps, None)) is not None:
+        going_long()
+        yield step
+        yield from steps
 
 
 def _start(landscape: Landscape, options: DescentOptions) -> Floats:
@@ -195,29 +251,6 @@ def _start(landscape: Landscape, options: DescentOptions) -> Floats:
     if not landscape.excess(start[None])[0] < 1e307:
         raise BadStart("That start is too far away to have a cost. Begin nearer.")
     return start
-
-
-def _steps(
-    landscape: Landscape,
-    method: Method,
-    start: Floats,
-    rate: float,
-    tuning: Tuning,
-    batch: int | None,
-    planned: int,
-    seed: int,
-) -> Steps:
-    if method == "cg":
-        return conjugate_gradients(start, landscape)
-    if method == "adam":
-        return adam(start, landscape.gradient, rate)
-    if batch is None:
-        return heavy_ball(start, landscape.gradient, repeat(rate), tuning.momentum)
-    # Robbins-Monro: the noise dies away only if the rate decays, as 1/step and finally to zero.
-    decay = min(rate, tuning.default) * landscape.eigenvalues[0] / 3
-    end = max(planned, PATIENCE)
-    rates = (rate * (1 - step / end) / (1 + decay * step) for step in count())
-    return heavy_ball(start, batch_gradient(landscape, batch, seed), rates, 0.0)
 
 
 def _goal(landscape: Landscape, tolerance: float) -> float:
@@ -236,7 +269,7 @@ def _iterate(
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
     longest = min(max(64, 2**22 // landscape.squares.A.size), 2048)
-    while stretch := [after for after, _ in islice(steps, min(trace.steps[-1] + 16, longest))]:
+    while stretch := list(islice(steps, min(trace.steps[-1] + 16, longest))):
         excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
         used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)

@@ -18,7 +18,7 @@ from .fits import Fit
 
 DirectSolver = Literal["closed", "normal", "qr", "svd"]
 
-SHOWN = 12  # rows of deviations, and rows and columns of the pseudoinverse
+DUST = 64 * EPSILON  # of the numbers that a result came from: what rounding can leave of a zero
 ROW_WORK = 5e6  # n·k² up to which the solvers read the rows themselves
 
 
@@ -28,8 +28,6 @@ class ClosedWorking:
 
     x_mean: float
     y_mean: float
-    x_deviations: Floats  # of the first rows
-    y_deviations: Floats
     sxy: float
     sxx: float
 
@@ -52,9 +50,7 @@ class SVDWorking:
 
     singular_values: Floats  # (r,), largest first
     rank: int  # how many of them count
-    rotated: Floats  # (r,): Uᵀy
     right: Floats  # (columns of A, r): V
-    pseudoinverse: Floats  # its top left corner
     centred: bool
 
 
@@ -100,7 +96,7 @@ def correct_digits(fit: Fit, estimates: Floats, optimum: Floats | None = None) -
         else:
             # A coefficient of zero has no digits, so it is judged by its share of y.
             shares = norms(design) / size
-            negligible = np.abs(target) * shares <= EPSILON
+            negligible = np.abs(target) * shares <= DUST
             error = np.abs(np.where(negligible, miss * shares, miss / target)).max()
         return float(np.clip(np.nan_to_num(-np.log10(error)), 0, 16))
 
@@ -118,8 +114,7 @@ def _closed(fit: Fit) -> tuple[Floats, Working]:
     sxy, sxx = weighted @ dy, weighted @ dx
     slope = sxy / sxx if np.isfinite(sxx) else np.nan
     estimates = np.array([y_mean - slope * x_mean, slope] if problem.intercept else [slope])
-    shown = dx[:SHOWN].copy(), dy[:SHOWN].copy()
-    return estimates, ClosedWorking(float(x_mean), float(y_mean), *shown, float(sxy), float(sxx))
+    return estimates, ClosedWorking(float(x_mean), float(y_mean), float(sxy), float(sxx))
 
 
 def _normal(fit: Fit) -> tuple[Floats, Working]:
@@ -149,23 +144,14 @@ def _qr(fit: Fit) -> tuple[Floats, Working]:
 def _svd(fit: Fit) -> tuple[Floats, Working]:
     problem, summary = fit.problem, fit.summary
     centred = problem.intercept and fit.rank < problem.parameters
-    first = problem.take(slice(SHOWN))
-    if centred:
-        A, y = summary.centred[:, :-1], summary.centred[:, -1]
-        first_rows = first.X.dense() - summary.means[:-1]
-    else:
-        A, y = _system(fit)
-        first_rows = _design(first)
+    A, y = (summary.centred[:, :-1], summary.centred[:, -1]) if centred else _system(fit)
     left, values, right = thin_svd(A)
     # The customary cutoff, which makes this solver depend on the columns' units.
     rank = min(int(np.sum(values > EPSILON * max(A.shape) * values[0])), fit.rank - centred)
     signs = np.where(right[np.arange(len(right)), np.abs(right).argmax(axis=1)] < 0, -1, 1)
     right, rotated = right.T * signs, y @ left * signs
-    scaled = right[:, :rank] / values[:rank]
-    estimates = scaled @ rotated[:rank]
-    # The pseudoinverse is VΣ⁻¹Uᵀ, and the first rows of U are those of AVΣ⁻¹.
-    corner = scaled[:SHOWN] @ (first.weighted(first_rows) @ scaled).T
-    working = SVDWorking(values, rank, rotated, right, corner, centred)
+    estimates = right[:, :rank] / values[:rank] @ rotated[:rank]
+    working = SVDWorking(values, rank, right, centred)
     return summary.with_intercept(estimates) if centred else estimates, working
 
 
