@@ -41,65 +41,64 @@ class Queue:
         self._most_held = max(1, threads - math.ceil(threads / 4))
         self._memory = memory
         self._changed = Condition()
-        self._held: set[Ticket] = set()  # whose threads run a heavy job, or wait
-        self._waiting: list[Ticket] = []
+        self._parked: set[Ticket] = set()  # whose threads wait, for a turn or for anything else
+        self._in_line: list[Ticket] = []
         self._running: dict[Ticket, float] = {}  # with their memory
         self._places: TTLCache[str, float] = TTLCache(1000, ttl=30)
 
     @contextmanager
-    def holding(self, ticket: Ticket) -> Iterator[None]:
+    def waiting(self, ticket: Ticket) -> Iterator[None]:
+        """One who waits gives up any turn, which may be just what is waited for."""
         with self._changed:
-            if len(self._held) >= self._most_held:
+            self.release(ticket)
+            if len(self._parked) + len(self._running) >= self._most_held:
                 raise Busy
-            self._held.add(ticket)
+            self._parked.add(ticket)
         try:
             yield
         finally:
-            self._held.discard(ticket)
+            self._parked.discard(ticket)
 
-    @contextmanager
-    def turn(self, ticket: Ticket, memory: float) -> Iterator[None]:
-        """First come, first served. A job that needs all of the memory runs alone."""
+    def admit(self, ticket: Ticket, memory: float) -> None:
+        """First come, first served. A job that needs all of the memory runs alone.
+
+        The turn lasts until `release`, since a request holds on to its jobs' results.
+        """
 
         def is_next() -> bool:
-            fits = (
-                len(self._running) < AT_ONCE
-                and sum(self._running.values()) + memory <= self._memory
-            )
-            first = min(self._waiting, key=lambda each: each.since)
-            return first is ticket and (fits or not self._running)
+            has_room = sum(self._running.values()) + memory <= self._memory
+            fits = not self._running or (has_room and len(self._running) < AT_ONCE)
+            return fits and min(self._in_line, key=lambda each: each.since) is ticket
 
-        with self.holding(ticket):
-            with self._changed:
+        with self._changed:
+            if self._running.get(ticket, -1) >= memory and not ticket.is_gone():
+                return
+            with self.waiting(ticket):
                 if ticket.claim:
-                    ticket.since = self._places[ticket.claim] = self._places.get(
-                        ticket.claim, ticket.since
-                    )
-                self._waiting.append(ticket)
+                    place = self._places.get(ticket.claim, ticket.since)
+                    ticket.since = self._places[ticket.claim] = place
+                self._in_line.append(ticket)
                 try:
                     _persevere(ticket, lambda seconds: self._changed.wait_for(is_next, seconds))
-                    if ticket.is_gone():
-                        raise Busy
-                    self._running[ticket] = memory
                 finally:
-                    self._waiting.remove(ticket)
+                    self._in_line.remove(ticket)
                     self._changed.notify_all()
-            try:
-                yield
-            finally:
-                with self._changed:
-                    del self._running[ticket]
-                    self._changed.notify_all()
+                if ticket.is_gone():
+                    raise Busy
+                self._running[ticket] = memory
+
+    def release(self, ticket: Ticket) -> None:
+        with self._changed:
+            if self._running.pop(ticket, None) is not None:
+                self._changed.notify_all()
 
 
 @contextmanager
 def heavy(work: float, memory: float) -> Iterator[None]:
-    """Wait for a turn, if the job is heavy. It must not itself wait for another's result."""
-    if work < HEAVY_WORK or not (ticket := current.get()):
-        yield
-        return
-    with ticket.queue.turn(ticket, memory):
-        yield
+    """Wait for a turn, if the job is heavy."""
+    if work >= HEAVY_WORK and (ticket := current.get()):
+        ticket.queue.admit(ticket, memory)
+    yield
 
 
 def wait_until(ready: Callable[[float], bool], overdue: float) -> None:
@@ -107,7 +106,7 @@ def wait_until(ready: Callable[[float], bool], overdue: float) -> None:
     if ready(max(0, overdue - monotonic())):
         return
     ticket = current.get() or Ticket(Queue(1, 0))
-    with ticket.queue.holding(ticket):
+    with ticket.queue.waiting(ticket):
         _persevere(ticket, ready)
 
 

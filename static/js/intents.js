@@ -100,7 +100,7 @@ if (document.getElementById("analysis")) {
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !event.target.matches("textarea[name=formula]")) return;
+    if (event.key !== "Enter" || !event.target.matches("#controls textarea")) return;
     event.preventDefault();
     submit(event.target.form);
   });

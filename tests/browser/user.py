@@ -57,7 +57,7 @@ def enter(page, label, text):
 
 def unfold(page, name):
     if not page.locator("details[open] > summary", has_text=name).count():
-        page.locator("#controls summary", has_text=name).click()
+        page.locator("#sidebar .controls summary", has_text=name).click()
 
 
 def traces(page, chart, meta):

@@ -29,6 +29,12 @@ def read(text, table=TABLE):
         ("y ~ 0 + factor(a)", "y ~ factor(a) - 1"),
         ("y ~ -1 + a", "y ~ a - 1"),
         ("y ~ 1 + a", "y ~ a"),
+        (
+            "y = ln(a+1) + I(1 / b) * I((c - 2)^2)",
+            "y ~ log(a + 1) + I(1/b) + I(c - 2)^2 + I(1/b):I(c - 2)^2",
+        ),
+        ("I(y^2) ~ I(a/b)^2 + log(a/b) + factor(c > 4)", "y^2 ~ I(a/b)^2 + log(a/b) + factor(c>4)"),
+        ("y / a ~ . - g - `odd ``name```", "y/a ~ b + c"),
     ],
 )
 def test_formulas_expand_as_in_r(text, expanded):
@@ -43,7 +49,9 @@ def test_formulas_expand_as_in_r(text, expanded):
         ("y ~ a +", "found the end", 7),
         ("y ~ a b", "backticks", 6),
         ("y ~ A", "Did you mean a", 4),
-        ("y ~ log(a + 1)", "no arithmetic", 8),
+        ("y ~ log(g + 1)", "holds text", 8),
+        ("y ~ 1/a", "inside I", 5),
+        ("y ~ I(1/)", "a column or a number", 8),
         ("y ~ a^0.5", "whole number", 6),
         ("y ~ a^21", "from 1 to 20", 6),
         ("y ~ g^2", "category", 4),

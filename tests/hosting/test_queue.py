@@ -103,13 +103,16 @@ def test_work_is_not_started_for_a_client_that_has_gone_but_is_for_one_that_shar
 def test_a_job_that_needs_the_memory_runs_alone():
     queue = scheduling.Queue(8, memory=100)
     first, second = (scheduling.Ticket(queue, patience=0) for _ in range(2))
-    with queue.turn(first, 70):
-        with queue.turn(second, 30):
-            pass
-        with pytest.raises(scheduling.Busy), queue.turn(second, 31):
-            pass
-    with queue.turn(first, 5000):
-        pass
+    queue.admit(first, 70)
+    queue.admit(second, 30)
+    with pytest.raises(scheduling.Busy):
+        queue.admit(second, 31)
+    queue.admit(first, 5000)
+    queue.admit(first, 1)  # it still holds the earlier job's results
+    with pytest.raises(scheduling.Busy):
+        queue.admit(second, 1)
+    with queue.waiting(first):  # perhaps for the other's result
+        queue.admit(second, 1)
 
 
 def test_a_requests_jobs_share_one_budget(app, client, settings):

@@ -6,7 +6,8 @@ import numpy as np
 
 from webapp.classroom.rooms import model_of
 from webapp.classroom.typed import Field
-from webapp.formula.transforms import TRANSFORMS, transformed
+from webapp.formula.computed import computed, originals
+from webapp.formula.transforms import DOMAINS, transformed
 from webapp.messages import Refusal
 from webapp.models.fit import Fit
 from webapp.models.memo import Memo
@@ -24,16 +25,20 @@ def class_table(room: Room, source: Fit | None, entries: Sequence[Entry]) -> Tab
     sent = {room.x: x, room.y: y}
     if source is None:
         return numeric_table(sent, Reading())
-    earlier = source.sample.inputs
-    if weights := source.model.weights:
-        sent.setdefault(weights, np.full(len(x), earlier[weights].mean()))
+    table, sample = source.table, source.sample
+    earlier = {
+        name: sample.inputs.get(name, table.columns[name].values[sample.rows])
+        for name in originals(table, sample.inputs)
+    }
+    for name in earlier.keys() - sent.keys():  # the weights, or what they are computed from
+        sent[name] = np.full(len(x), earlier[name].mean())
     columns = {name: np.append(earlier[name], values) for name, values in sent.items()}
     return numeric_table(columns, source.table.reading)
 
 
 def class_model(room: Room) -> Address:
-    """The room's model on its `class_table`, where rows are left out and moved already."""
-    return model_of(room).without("exclude", "move")
+    """The room's model on its `class_table`, where rows are chosen and moved already."""
+    return model_of(room).without("exclude", "move", "where")
 
 
 def fit_so_far(room: Room, table: Table, limits: Limits) -> Fit | None:
@@ -47,15 +52,18 @@ def fit_so_far(room: Room, table: Table, limits: Limits) -> Fit | None:
 
 def check_value(source: Fit, field: Field, value: float) -> None:
     """Refuse to its sender a value that would stop the whole class's fit."""
-    formula = source.formula
+    table, formula, weights = source.table, source.formula, source.model.weights
+    own = [name for name in source.sample.inputs if originals(table, [name]) == [field.label]]
+    values = computed(table, own, {field.label: np.array([value])})
     for factor in (formula.response, *formula.factors):
-        if factor.column != field.label:
+        if factor.column not in values:
             continue
-        [result] = transformed(factor.function, np.array([value]))
-        if factor.function and not np.isfinite(result):
-            needs = TRANSFORMS[factor.function].needs
-            raise field.refusal(f"The fit uses {factor.label}, which needs {needs}.")
+        [result] = transformed(factor.function, values[factor.column])
+        if not np.isfinite(result):
+            needs = DOMAINS.get(factor.function)
+            problem = f"needs {needs}" if needs else "is undefined there"
+            raise field.refusal(f"The fit uses {factor.label}, which {problem}.")
         if abs(result) > HUGE ** (1 / factor.power):
             raise field.refusal(f"That makes {factor.label} too large to work with.")
-    if field.label == source.model.weights and value <= 0:
-        raise field.refusal("This is also the row’s weight, so it must be above zero.")
+    if weights in values and not 0 < values[weights][0] < np.inf:
+        raise field.refusal("This also gives the row’s weight, which must be above zero.")

@@ -1,6 +1,8 @@
 """Which views a room can be opened on, and what it keeps of them."""
 
-from webapp.explain.remedies import LEAST_SQUARES
+from webapp.explain.remedies import LEAST_SQUARES, plain_line
+from webapp.formatting import listed
+from webapp.formula.computed import originals
 from webapp.messages import Remedy, RequestError
 from webapp.models.fit import Fit
 from webapp.models.solving import Run
@@ -16,6 +18,11 @@ NOT_THE_MODEL = set(names_in(View, Run)) - {"seed"}
 
 def model_only(address: Address) -> Address:
     return address.without(*NOT_THE_MODEL)
+
+
+def collected(fit: Fit) -> list[str]:
+    """What students measure: x and y, or the columns that those are computed from."""
+    return originals(fit.table, [*fit.formula.predictors, fit.formula.response.column])
 
 
 def offered(fit: Fit) -> dict[Activity, str]:
@@ -42,8 +49,16 @@ def _against_guessing(fit: Fit) -> RequestError | None:
 
 
 def _against_collecting(fit: Fit) -> RequestError | None:
-    sent = fit.design.numeric[0], fit.formula.response.column
-    if others := [name for name in sent if fit.table.columns[name].kind != "number"]:
+    sent = collected(fit)
+    if len(sent) != 2 or len(fit.asked_for) != 1:
+        reason = f"Students send one x and one y, and this model takes {listed(sent)}."
+    elif fit.model.move and not set(sent) <= fit.sample.inputs.keys():
+        reason = "Points of a computed column have been moved."
+    elif others := [
+        name
+        for name in originals(fit.table, fit.sample.inputs)
+        if fit.table.columns[name].kind != "number"
+    ]:
         reason = f"Students can send only numbers, and {others[0]} holds something else."
     elif len(fit.sample.rows) > MOST_EARLIER_ROWS:
         reason = f"A class can add to at most {MOST_EARLIER_ROWS:,} rows."
@@ -53,6 +68,5 @@ def _against_collecting(fit: Fit) -> RequestError | None:
 
 
 def _plain_line(fit: Fit, x: str, label: str) -> Remedy:
-    shape = dict.fromkeys(("formula", "degree", "intercept", "solver", "start"))
-    line = {"y": fit.formula.response.column, "x": x, "view": "guess"}
-    return Remedy(label, {**shape, **LEAST_SQUARES, **line})
+    shape = {**plain_line(fit, x), "solver": None, "start": None}
+    return Remedy(label, {**shape, **LEAST_SQUARES, "view": "guess"})

@@ -1,5 +1,7 @@
 """The fitted equation: for the page, as text and as LaTeX."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,6 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.formatting import SUPERSCRIPTS, number, parts, plain
+from webapp.formula.expression import (
+    COMPACT,
+    PRECEDENCE,
+    SPACED,
+    Constant,
+    Leaf,
+    Variable,
+    precedence,
+    spelled,
+    written,
+)
 from webapp.formula.transforms import Vector
 from webapp.messages import counted
 from webapp.models.design import Design
@@ -21,12 +34,16 @@ LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-LATEX_FUNCTIONS = {
-    "log": r"\ln(%s)",
-    "log10": r"\log_{10}(%s)",
-    "sqrt": r"\sqrt{%s}",
-    "exp": r"\exp(%s)",
+SHOWN = {**COMPACT, "-": "{} − {}", "negative": "−{}", "*": "{}·{}"}
+LATEX = {
+    **SPACED,
+    **{name: rf"\{name}({{}})" for name in ("exp", "sin", "cos", "tan")},
+    **{"log": r"\ln({})", "log10": r"\log_{{10}}({})", "log2": r"\log_{{2}}({})"},
+    **{"sqrt": r"\sqrt{{{}}}", "abs": "|{}|", "^": "{}^{{{}}}", "*": r"{} \cdot {}"},
+    **{"==": "{} = {}", "!=": r"{} \ne {}", "<=": r"{} \le {}", ">=": r"{} \ge {}"},
+    **{"and": r"{} \land {}", "or": r"{} \lor {}", "not": r"\lnot {}"},
 }
+WHOLE_POWER = re.compile(r"\^([0-9]+)(?![.\w^])")
 
 
 class Summand(NamedTuple):
@@ -43,11 +60,15 @@ class Equation:
     digits: int
 
     @property
+    def left(self) -> str:
+        return _typeset(self.response)
+
+    @property
     def summands(self) -> list[Summand]:
         shown = self.terms if len(self.terms) <= MOST_SHOWN + 1 else self.terms[:MOST_SHOWN]
         summands = []
         for place, (value, pieces) in enumerate(shown):
-            name = " × ".join(map(_typeset, pieces))
+            name = " × ".join(_in_product(piece, _typeset(piece)) for piece in pieces)
             size = number(abs(value), self.digits)
             is_letter = len(pieces) == 1 and len(pieces[0].factor._replace(power=1).label) == 1
             tight = not pieces or (is_letter and pieces[0].level is None and "×" not in size)
@@ -59,25 +80,27 @@ class Equation:
 
     @property
     def shown(self) -> str:
-        return f"{self.response.label} = " + " ".join(map("".join, self.summands))
+        return f"{self.left} = " + " ".join(map("".join, self.summands))
 
     @property
     def text(self) -> str:
-        def spelled(size: float, pieces: Sequence[Piece]) -> str:
-            return " * ".join([plain(size, self.digits + 4), *(piece.label for piece in pieces)])
+        def product(size: float, pieces: Sequence[Piece]) -> str:
+            return " * ".join(
+                [plain(size, self.digits + 4), *(_in_product(p, p.label) for p in pieces)]
+            )
 
         return self._joined(
-            self.response.label, [spelled(abs(v), p) for v, p in self.terms[:MOST_COPIED]], "..."
+            self.response.label, [product(abs(v), p) for v, p in self.terms[:MOST_COPIED]], "..."
         )
 
     @property
     def latex(self) -> str:
-        def spelled(size: float, pieces: Sequence[Piece]) -> str:
+        def product(size: float, pieces: Sequence[Piece]) -> str:
             mantissa, power = parts(size, self.digits)
             scale = rf" \times 10^{{{power}}}" if power else ""
-            return r"\,".join([mantissa + scale, *map(_latex, pieces)])
+            return r"\,".join([mantissa + scale, *(_in_product(p, _latex(p)) for p in pieces)])
 
-        sizes = [spelled(abs(value), pieces) for value, pieces in self.terms[:MOST_COPIED]]
+        sizes = [product(abs(value), pieces) for value, pieces in self.terms[:MOST_COPIED]]
         return self._joined(_latex(self.response), sizes, r"\cdots")
 
     def _joined(self, left: str, sizes: list[str], dots: str) -> str:
@@ -107,17 +130,27 @@ def line_equation(line: Line) -> str:
     return f"y = {number(intercept)} {'−' if slope < 0 else '+'} {number(abs(slope))}x"
 
 
+def _in_product(piece: Piece, text: str) -> str:
+    is_loose = piece.level is None and precedence(piece.factor.expression) < PRECEDENCE["*"]
+    return f"({text})" if is_loose else text
+
+
 def _typeset(piece: Piece) -> str:
-    if piece.level is not None or piece.factor.power == 1:
+    if piece.level is not None:
         return piece.label
-    return piece.factor._replace(power=1).label + str(piece.factor.power).translate(SUPERSCRIPTS)
+    text = spelled(piece.factor.expression, written, SHOWN)
+    if isinstance(piece.factor.expression, Variable):
+        return text
+    return WHOLE_POWER.sub(lambda power: power[1].translate(SUPERSCRIPTS), text)
 
 
 def _latex(piece: Piece) -> str:
-    column, function, power = piece.factor
-    name = column if piece.level is None else piece.label
-    is_letter = len(name) == 1 and name.isascii() and name.isalpha()
-    symbol = name if is_letter else rf"\text{{{name.translate(LATEX_ESCAPES)}}}"
-    return LATEX_FUNCTIONS.get(function or "", "%s") % symbol + (
-        f"^{{{power}}}" if power > 1 else ""
-    )
+    def symbol(leaf: Leaf) -> str:
+        name = written(leaf)
+        if isinstance(leaf, Constant) and leaf.label is None:
+            return r"\pi" if leaf.value == math.pi else name
+        is_letter = len(name) == 1 and name.isascii() and name.isalpha()
+        return name if is_letter else rf"\text{{{name.translate(LATEX_ESCAPES)}}}"
+
+    expression = piece.factor.expression if piece.level is None else Variable(piece.label)
+    return spelled(expression, symbol, LATEX)

@@ -23,6 +23,7 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         design.encoding.names, *(values.tolist() for values in columns.values()), strict=True
     )
     model = asdict(fit.statistics) | {"formula": fit.formula.text(table)}
+    model["r"] = fit.correlation
     if fit.estimator.penalty:
         model["lambda"] = fit.strength
     found = {

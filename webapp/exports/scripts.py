@@ -12,15 +12,29 @@ import polars as pl
 from propcache import cached_property
 
 from webapp.explain.conventions import conventions_of
-from webapp.explain.equation import digits_needed
 from webapp.exports.centring import Part, Shift, shifts, way_back
 from webapp.exports.safe_csv import defused
 from webapp.exports.tables import distinct, headings
+from webapp.formula.computed import ComputedColumn, lineage
+from webapp.formula.expression import (
+    ATOM,
+    COMPARISONS,
+    FUNCTIONS,
+    SPACED,
+    Expression,
+    Leaf,
+    Notation,
+    Variable,
+    columns_in,
+    precedence,
+    spelled,
+)
 from webapp.formula.formula import Factor
 from webapp.models.diagnostics import influence
 from webapp.models.encoding import Piece
 from webapp.models.estimators import LeastSquares
 from webapp.models.fit import Fit
+from webapp.models.solving import digits_needed
 from webapp.regression.penalised.fits import Standardised
 
 ROWS_FILE = "slopewise-rows.csv"
@@ -33,8 +47,7 @@ class Language:
     file: str
     escape: Callable[[int], str]
     column: str
-    function: str
-    power: str
+    notation: Notation
     first_index: int
 
     def string(self, text: str) -> str:
@@ -46,7 +59,7 @@ class Language:
         return '"' + "".join(map(spelled, text)) + '"'
 
     def raised(self, value: str, power: int) -> str:
-        return value if power == 1 else self.power.format(value, power)
+        return value if power == 1 else self.notation["^"].format(value, power)
 
 
 PYTHON = Language(
@@ -54,8 +67,14 @@ PYTHON = Language(
     "slopewise-fit.py",
     lambda code: f"\\U{code:08x}" if code > 0xFFFF else f"\\u{code:04x}",
     "data[{}]",
-    "np.{}({})",
-    "{} ** {}",
+    {
+        **SPACED,
+        **{name: f"np.{name}({{}})" for name in FUNCTIONS},
+        # As numbers, since numpy adds booleans as `or`.
+        **{sign: f"np.where({{}} {sign} {{}}, 1.0, 0.0)" for sign in COMPARISONS},
+        **{word: f"np.where(np.logical_{word}({{}}, {{}}), 1.0, 0.0)" for word in ("and", "or")},
+        **{"not": "np.where({}, 0.0, 1.0)", "^": "{} ** {}"},
+    },
     first_index=0,
 )
 R = Language(
@@ -63,8 +82,7 @@ R = Language(
     "slopewise-fit.R",
     lambda code: f"\\U{{{code or 0xFFFD:x}}}",
     "data[[{}]]",
-    "{}({})",
-    "{}^{}",
+    {**SPACED, "and": "{} & {}", "or": "{} | {}", "not": "!{}"},
     first_index=1,
 )
 
@@ -75,6 +93,7 @@ class Script:
     def __init__(self, fit: Fit, language: Language) -> None:
         self._fit, self._language = fit, language
         self._headings = {name: _as_saved(text) for name, text in headings(fit).items()}
+        self._computed = _repeatable(fit)
         encoding, estimator = fit.design.encoding, fit.estimator
         if fit.reweighted and fit.least_squares.underdetermined:  # no residual is left to weigh
             estimator = LeastSquares().suited_to(fit.design.problem)
@@ -89,6 +108,7 @@ class Script:
         self._variables = {variable: f"z{n}" for n, variable in enumerate(self._shifts, start=1)}
 
         self.rows = fit.design.problem.rows
+        self.filter = fit.model.where and language.string(fit.model.where)
         self.response = self._value(fit.formula.response)
         self.weights = fit.model.weights and self._value(Factor(fit.model.weights))
         self.alpha = 1 - fit.model.level
@@ -98,10 +118,17 @@ class Script:
     @property
     def inputs(self) -> list[tuple[str, bool]]:
         """Each column to read from the rows file, and whether it holds text."""
+        sources = (name for each in self._computed.values() for name in columns_in(each))
+        wanted = {*self._fit.sample.inputs, *sources} - self._computed.keys()
         return [
             (self._language.string(heading), self._fit.table.columns[name].kind == "category")
             for name, heading in self._headings.items()
+            if name in wanted
         ]
+
+    @property
+    def definitions(self) -> list[tuple[str, str]]:
+        return [(self._code(Variable(n)), self._code(each)) for n, each in self._computed.items()]
 
     @property
     def variables(self) -> list[tuple[str, str]]:
@@ -142,9 +169,22 @@ class Script:
         return bool(np.any(columns.scales > columns.summary.spreads[:-1]))
 
     def _value(self, factor: Factor) -> str:
+        """Before any power, and in brackets where it needs them as an operand."""
+        expression = factor._replace(power=1, inline=None).expression
+        code = self._code(expression)
+        return code if precedence(expression) == ATOM else f"({code})"
+
+    def _code(self, expression: Expression) -> str:
         language = self._language
-        column = language.column.format(language.string(self._headings[factor.column]))
-        return language.function.format(factor.function, column) if factor.function else column
+
+        def leaf(each: Leaf) -> str:
+            if isinstance(each, Variable):
+                return language.column.format(language.string(self._headings[each.name]))
+            if each.label is not None:
+                return language.string(_as_saved(each.label))
+            return _numeral(each.value)
+
+        return spelled(expression, leaf, language.notation)
 
     def _piece(self, piece: Piece) -> str:
         factor, level = piece
@@ -165,6 +205,24 @@ class Script:
         above += [raised(f"({_numeral(-p.shift.centre)})", p.lowered) for p in parts if p.lowered]
         below = [raised(_numeral(p.shift.scale), p.power) for p in parts if p.shift.scale != 1]
         return " / ".join([" * ".join(above) or "1", *below])
+
+
+def _repeatable(fit: Fit) -> dict[str, Expression]:
+    """The computed columns that a script works out itself. It reads any others from the file.
+
+    Dates, gaps and moved points would each need code that hides the arithmetic.
+    """
+    columns = lineage(fit.table, fit.sample.inputs)
+    expressions = {c.name: c.expression for c in columns if isinstance(c, ComputedColumn)}
+    if not expressions or fit.model.move:
+        return {}
+
+    def is_plain(expression: Expression) -> bool:
+        sources = [fit.table.columns[name] for name in columns_in(expression)]
+        gaps = (column.gaps[fit.sample.rows].any() for column in sources)
+        return bool(sources) and not any(gaps) and all(each.kind != "date" for each in sources)
+
+    return {name: expression for name, expression in expressions.items() if is_plain(expression)}
 
 
 def _shifted(value: str, shift: Shift) -> str:

@@ -6,8 +6,10 @@ from dataclasses import fields
 import polars as pl
 
 from webapp.exports.safe_csv import safe_csv
+from webapp.formula.computed import lineage
 from webapp.models.diagnostics import influence
 from webapp.models.fit import Fit
+from webapp.tables import Column
 
 
 def coefficients_csv(fit: Fit) -> Iterator[bytes]:
@@ -20,8 +22,8 @@ def coefficients_csv(fit: Fit) -> Iterator[bytes]:
 def rows_csv(fit: Fit) -> Iterator[bytes]:
     """The row's number, then the model's columns as the scripts read them, then the rest."""
     sample, model = fit.sample, fit.optimum
-    inputs = [(fit.table.columns[name], values) for name, values in sample.inputs.items()]
-    dates = [column for column, _ in inputs if column.kind == "date"]
+    inputs = _columns(fit)
+    dates = [column for column in inputs if column.kind == "date"]
     results = {f"fitted {fit.formula.response.label}": model.fitted, "residual": model.residuals}
     if fit.estimator.inference:
         found = influence(fit)
@@ -33,9 +35,16 @@ def rows_csv(fit: Fit) -> Iterator[bytes]:
 
     def block(at: slice) -> list[pl.Series]:
         rows = pl.Series(sample.rows[at])
+
+        def cells(column: Column) -> pl.Series:
+            if column.kind == "category":
+                return column.as_text(rows)
+            moved = sample.inputs.get(column.name)
+            return pl.Series(column.values[sample.rows[at]] if moved is None else moved[at])
+
         return [
             rows + 1,
-            *(c.as_text(rows) if c.kind == "category" else pl.Series(v[at]) for c, v in inputs),
+            *map(cells, inputs),
             *(column.as_text(rows) for column in dates),
             *(pl.Series(values[at]) for values in results.values()),
         ]
@@ -46,9 +55,14 @@ def rows_csv(fit: Fit) -> Iterator[bytes]:
 
 def headings(fit: Fit) -> dict[str, str]:
     """What the rows file calls each of the model's columns."""
-    columns = [fit.table.columns[name] for name in fit.sample.inputs]
+    columns = _columns(fit)
     names = [f"{each.name} (days)" if each.kind == "date" else each.name for each in columns]
-    return dict(zip(fit.sample.inputs, distinct(["row", *names])[1:], strict=True))
+    return dict(zip((c.name for c in columns), distinct(["row", *names])[1:], strict=True))
+
+
+def _columns(fit: Fit) -> list[Column]:
+    """The model's, each after those that it is computed from."""
+    return lineage(fit.table, fit.sample.inputs)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -15,6 +15,7 @@ from webapp.formula.expression import (
     precedence,
     source,
 )
+from webapp.formula.expression_parser import NUMBER
 from webapp.formula.tokens import in_quotes, quoted
 from webapp.tables import Column, Table
 
@@ -87,8 +88,14 @@ def _comparison(expression: Expression, table: Table) -> tuple[str, str, str] | 
             size = value
             if isinstance(value, Operation) and value.operator == "negative":
                 size = value.operands[0]
-            if isinstance(size, Constant) and _is_quoted(table.columns[name]) == (
-                size.label is not None
+            if (
+                isinstance(size, Constant)
+                and (
+                    size.label is not None
+                    or NUMBER.fullmatch(size.text)
+                    or size.text in ("TRUE", "FALSE")
+                )
+                and _is_quoted(table.columns[name]) == (size.label is not None)
             ):
                 return name, sign, source(value) if size.label is None else size.label
     return None

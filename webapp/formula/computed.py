@@ -78,6 +78,11 @@ def on_every_row(expression: Expression, table: Table, limits: Limits) -> Vector
         return np.broadcast_to(evaluate(expression, values), table.rows)
 
 
+def passes(verdicts: Vector) -> np.ndarray:
+    """Where a filter is true, or undefined, which is refused later. A gap does not pass."""
+    return np.asarray((verdicts != 0) & ~np.isnan(verdicts))
+
+
 def computed_names(table: Table) -> list[str]:
     return list(table.columns)[len(table.base.columns) :] if table.base else []
 

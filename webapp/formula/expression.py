@@ -120,9 +120,13 @@ def spelled(expression: Expression, leaf: Callable[[Leaf], str], notation: Notat
     return notation[operator].format(*texts)
 
 
+def written(leaf: Leaf) -> str:
+    return leaf.name if isinstance(leaf, Variable) else leaf.text
+
+
 def label(expression: Expression) -> str:
     """The name of a term."""
-    return spelled(expression, lambda e: e.name if isinstance(e, Variable) else e.text, COMPACT)
+    return spelled(expression, written, COMPACT)
 
 
 def source(expression: Expression, notation: Notation = COMPACT) -> str:

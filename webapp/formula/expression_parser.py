@@ -156,12 +156,12 @@ class ExpressionParser:
         if column := self._table.columns.get(text):
             self._origin = self._origin or column.origin
             return Variable(text, self._shift(column))
-        if text in CONSTANTS:
-            return Constant(text, CONSTANTS[text])
-        message = no_such_column(text, self._table, in_formula=True)
-        if tokens.peek(-2).kind in ("=", "==", "!="):
-            message += f" Text goes in quotes, as in {in_quotes(text[:40])}."
-        tokens.fail(message, token.position)
+        if text not in CONSTANTS:
+            message = no_such_column(text, self._table, in_formula=True)
+            if tokens.peek(-2).kind in ("=", "==", "!="):
+                message += f" Text goes in quotes, as in {in_quotes(text[:40])}."
+            tokens.fail(message, token.position)
+        return Constant(text, CONSTANTS[text])
 
     def _shift(self, column: Column) -> float:
         origin = column.origin
@@ -197,7 +197,8 @@ class ExpressionParser:
             return Constant(one.text, code, level)
         if column and isinstance(one, Constant) and one.label is not None:
             try:
-                return replace(one, value=column.read(one.label) + self._shift(column))
+                value = column.read(one.label) + self._shift(column)
+                return Constant(one.text, value, one.label if column.kind == "date" else None)
             except UnreadableValue as error:
                 self._tokens.fail(error.message, at)
         if column and column.kind == "date" and not columns_in(one):

@@ -1,9 +1,11 @@
 """`fit(table, model)`, and the fitted model that every page and export is a function of."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
 
+import numpy as np
 from msgspec.structs import replace
 from propcache import cached_property
 
@@ -72,6 +74,20 @@ class Fit:
         return originals(self.table, self.formula.predictors)
 
     @property
+    def correlation(self) -> float:
+        """Pearson's r, for a line in one term, whatever the estimator; else NaN."""
+        problem = self.design.problem
+        if self.design.groups or problem.X.shape[1] != 1:
+            return math.nan
+        line = (
+            self.least_squares
+            if problem.intercept
+            else self.summarised.derive(_with_intercept).value
+        )
+        slope, spreads = float(line.coefficients[1]), line.summary.spreads
+        return float(np.clip(slope * spreads[0] / spreads[1], -1, 1)) if spreads[1] else math.nan
+
+    @property
     def mean_square(self) -> float:
         """The mean squared residual. With weights it is a weighted mean, whatever their scale."""
         return self.optimum.rss / self.design.problem.total_weight
@@ -138,6 +154,11 @@ def require_work(work: float, what: str, limits: Limits) -> None:
 def _least_squares(design: Design) -> regression.Fit:
     with admitted(design.problem, "fit"):
         return regression.least_squares(design.problem)
+
+
+def _with_intercept(fit: regression.Fit) -> regression.Fit:
+    problem = fit.problem
+    return regression.least_squares(regression.Problem(problem.X, problem.y, problem.weights, True))
 
 
 @memoised

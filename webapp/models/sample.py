@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from propcache import cached_property
 
 from webapp.formatting import listed, number, row_list
-from webapp.formula.computed import ComputedColumn, on_every_row, originals
+from webapp.formula.computed import ComputedColumn, on_every_row, originals, passes
 from webapp.formula.expression import SPACED, Expression, columns_in, source
 from webapp.formula.expression_parser import no_such_column, read_expression, unknown_levels
 from webapp.formula.transforms import Vector
@@ -69,7 +69,7 @@ def take_sample(table: Table, model: Model, limits: Limits) -> Sample:
     columns = _used_columns(table, model)
     condition = read_expression(model.where, "filter", table, limits) if model.where else None
     verdicts = on_every_row(condition, table, limits) if condition else np.ones(1)
-    passing = np.broadcast_to((verdicts != 0) & ~np.isnan(verdicts), table.rows)
+    passing = np.broadcast_to(passes(verdicts), table.rows)
     if condition and not passing.any():
         message = f"There is no row where {source(condition, SPACED)[:200]}."
         raise BadFilter(" ".join([message, *unknown_levels(condition, table)]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict, replace
 from propcache import cached_property
 
-from webapp.formula.computed import with_definition
+from webapp.formula.computed import computed_names, with_definition
 from webapp.formula.formula import Formula
 from webapp.formula.parser import read_formula
 from webapp.messages import Remedy, RequestError
@@ -57,6 +57,11 @@ def with_computed(source: Memo[Table], address: Address, limits: Limits) -> Memo
     for definition in read_part(Computed, address).let:
         source = source.derive(with_definition, definition, limits)
     return source
+
+
+def definitions(address: Address, table: Table) -> dict[str, str]:
+    """Each `let`, by the name of its column in the table that it gave."""
+    return dict(zip(computed_names(table), read_part(Computed, address).let, strict=False))
 
 
 def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, bool]:

@@ -6,13 +6,16 @@ from contextlib import suppress
 
 from msgspec.structs import asdict
 
-from webapp.formula.formula import Factor, Formula
+from webapp.formula.formula import Factor
+from webapp.formula.parser import read_formula
+from webapp.formula.tokens import with_names
 from webapp.messages import Refusal
-from webapp.models.design import build_design
 from webapp.models.encoding import Encoding, Piece
+from webapp.models.fit import fit
+from webapp.models.memo import Memo
 from webapp.models.model import Model, Options
 from webapp.query.address import Address
-from webapp.query.analysis import settle_formula
+from webapp.query.analysis import settle_formula, with_computed
 from webapp.query.edits import excluding, of_formula
 from webapp.query.names import read_part
 from webapp.query.spec import NAMES, Terms, names_in, tidy
@@ -45,33 +48,39 @@ def renumbered(address: Address, edited: Edited) -> Address:
 
 def renamed(address: Address, table: Table, edited: Edited, limits: Limits) -> Address:
     """Wherever the address names a column, it gives the new name."""
-    model, names = read_part(Options, address), edited.renamed
-    before = settle_formula(table, read_part(Terms, address), limits)[0]
-    terms = tuple(tuple(_factor(factor, names) for factor in term) for term in before.terms)
-    after = Formula(_factor(before.response, names), terms, before.intercept)
+    names, old = edited.renamed, with_computed(Memo(table), address, limits).value
+    model, before = (
+        read_part(Options, address),
+        settle_formula(old, read_part(Terms, address), limits)[0],
+    )
+    lets = [with_names(text, names) for text in address.all("let")]
+    new = with_computed(Memo(edited.table), Address().changed({"let": lets}), limits).value
+    after = read_formula(with_names(before.text(old), names), new, limits)
     changes = {
-        **of_formula(after, edited.table),
-        "weights": names.get(model.weights or "", model.weights),
+        **of_formula(after, new),
+        **{
+            option: names.get(address.get(option), address.get(option))
+            for option in ("weights", "by")
+        },
+        "let": lets,
+        "where": with_names(address.get("where"), names),
     }
     for family in FAMILIES:
         for column, value in address.under(family).items():
             changes[f"{family}.{names.get(column, column)}"] = value
     if "across" in address or "up" in address:
         with suppress(Refusal):
-            design = build_design(table, Model(formula=before, **asdict(model)), limits)
-            labels = _coefficient_names(design.encoding, names)
+            encoding = fit(old, Model(formula=before, **asdict(model)), limits).design.encoding
+            labels = _coefficient_names(
+                encoding, dict(zip(before.factors, after.factors, strict=True))
+            )
             changes |= {axis: labels.get(address.get(axis)) for axis in ("across", "up")}
     return address.without(*FAMILIES).changed(changes)
 
 
-def _factor(factor: Factor, names: Mapping[str, str]) -> Factor:
-    return factor._replace(column=names.get(factor.column, factor.column))
-
-
-def _coefficient_names(encoding: Encoding, names: Mapping[str, str]) -> dict[str, str]:
+def _coefficient_names(encoding: Encoding, factors: Mapping[Factor, Factor]) -> dict[str, str]:
     """Each coefficient's new name, by its old one."""
     return {
-        name: ":".join(Piece(_factor(factor, names), level).label for factor, level in pieces)
-        or name
+        name: ":".join(Piece(factors[factor], level).label for factor, level in pieces) or name
         for name, pieces in zip(encoding.names, encoding.pieces, strict=True)
     }

@@ -51,7 +51,8 @@ def picker(column: Column, clauses: Clauses) -> Picker:
 
 def apply_filter(address: Address, table: Table, limits: Limits) -> Address:
     """Turn what the filter's controls sent into `where`. Text that was edited wins."""
-    text, tidied = address.get("where"), address.without(*FILTER_PICKERS)
+    text = address.get("where").strip()
+    tidied = address.without(*FILTER_PICKERS).changed({"where": text})
     if "picking" not in address or text.split() != address.get("drawn").split():
         return tidied
     before, after = (clauses_of(text, table, limits) for _ in range(2))

@@ -25,8 +25,8 @@ def taken_back(name: str, address: Address) -> Address | None:
     if name in OF_THE_FORMULA and (formula := address.get("before.formula", address.get("was"))):
         return address.without(*PICKERS).changed({"formula": formula, "before.formula": None})
     family = name.partition(".")[0]
-    if family in OF_THE_FILTER and "picking" in address:
-        where = address.get("before.where", address.get("drawn"))
+    if family in OF_THE_FILTER and any(each in address for each in OF_THE_FILTER):
+        where = address.get("before.where", address.get("drawn")).strip()
         return address.without(*FILTER_PICKERS).changed({"where": where, "before.where": None})
     if family == "new":
         return address.without("new") if address.under("new") or "new" in address else None

@@ -9,7 +9,6 @@ import numpy as np
 
 from webapp.formatting import digits_for, plain
 from webapp.formula.computed import (
-    computed_names,
     defined_name,
     lineage,
     originals,
@@ -23,7 +22,7 @@ from webapp.formula.tokens import ParseError, quoted, with_names
 from webapp.messages import Refusal, RequestError
 from webapp.models.memo import Memo
 from webapp.query.address import Address, Changes
-from webapp.query.analysis import analyse, settle_formula, with_computed
+from webapp.query.analysis import analyse, definitions, settle_formula, with_computed
 from webapp.query.columns import find_column
 from webapp.query.edits import NO_TERMS, of_formula
 from webapp.query.filters import clauses_of
@@ -103,7 +102,7 @@ def _defining(text: str, address: Address, read: Memo[Table], limits: Limits) ->
 
 def _dropping(name: str, address: Address, table: Table, limits: Limits) -> Changes:
     """With all that is computed from it. The model goes back to the column that it came from."""
-    lets = dict(zip(computed_names(table), dict.fromkeys(address.all("let")), strict=True))
+    lets = definitions(address, table)
     lines = {each: [column.name for column in lineage(table, [each])] for each in lets}
     gone = {each for each in lets if name in lines[each]}
     clauses = clauses_of(address.get("where"), table, limits)

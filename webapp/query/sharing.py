@@ -1,17 +1,23 @@
 """What of a view goes out in a link or to a room: its columns, and its address on them alone."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from webapp.formula.computed import lineage, on_every_row, originals, passes
+from webapp.formula.expression import Expression, columns_in
 from webapp.models.diagnostics import time_order
 from webapp.models.fit import Fit
-from webapp.query.address import Address
-from webapp.query.edits import of_formula
+from webapp.query.address import Address, Changes
+from webapp.query.analysis import definitions
+from webapp.query.edits import excluding, of_formula
 from webapp.query.spec import names_in, tidy
-from webapp.tables import Column, Reading, Table
+from webapp.settings import Limits
+from webapp.tables import Column, Reading, Table, only_values
 
 WORDS = ("title", "note", "link")
-ABOUT_THE_FILE = (*names_in(Reading), "page", "column", "edit")
+ABOUT_THE_FILE = (*names_in(Reading), "page", "column", "edit", "by")
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_OFFERED = 3, 12, 150
 
 
@@ -26,12 +32,14 @@ class Preview:
     others: list[Column]
     unlisted: int
     left_out: bool  # whether it shows rows that the user has left out of the fit
+    is_filtered: bool
 
 
 def preview(fit: Fit, snapshot: Table) -> Preview:
     first = list(snapshot.columns.values())[:PREVIEW_COLUMNS]
     rows = range(min(PREVIEW_ROWS, snapshot.rows))
-    others = [c for name, c in fit.table.columns.items() if name not in fit.sample.inputs]
+    used, stored = shared_columns(fit), fit.table.base or fit.table
+    others = [column for name, column in stored.columns.items() if name not in used]
     return Preview(
         list(snapshot.columns),
         snapshot.rows,
@@ -40,29 +48,62 @@ def preview(fit: Fit, snapshot: Table) -> Preview:
         others[:MOST_OFFERED],
         max(0, len(others) - MOST_OFFERED),
         bool(fit.model.exclude),
+        snapshot.rows < fit.table.rows,
     )
 
 
 def shared_columns(fit: Fit, further: Collection[str] = ()) -> list[str]:
     """Those in use and any `further` ones, but for a column that can be read in two ways."""
-    wanted = {*fit.sample.inputs, *further}
+    wanted = set(originals(fit.table, [*fit.sample.inputs, *further]))
     columns = fit.table.columns
     return [name for name in columns if name in wanted and not columns[name].question]
 
 
+def shared_table(
+    table: Table, names: tuple[str, ...], condition: Expression | None, limits: Limits
+) -> Table:
+    """Those columns, on the rows that pass the filter."""
+    rows = np.flatnonzero(passes(on_every_row(condition, table, limits))) if condition else None
+    return only_values(table, names, rows)
+
+
 def shared_address(fit: Fit, address: Address, snapshot: Table) -> Address:
     """The same view of the snapshot. It names nothing that the snapshot does not hold."""
-    terms = fit.design.encoding.names
+    terms, table, condition = fit.design.encoding.names, fit.table, fit.sample.condition
+
+    def is_held(*names: str) -> bool:
+        return set(originals(table, names)) <= snapshot.columns.keys()
+
+    predictors = {column.name for column in lineage(table, fit.formula.predictors)}
     unused = [
         *(
             f"{family}.{column}"
             for family in ("at", "reference")
             for column in address.under(family)
-            if column not in fit.formula.predictors
+            if column not in predictors
         ),
         *(axis for axis in ("across", "up") if address.get(axis) not in terms),
     ]
-    changes = {**dict.fromkeys(unused), **of_formula(fit.formula, snapshot)}
-    if (clock := time_order(fit)) and clock not in snapshot.columns:
+    if condition and not is_held(*columns_in(condition)):
+        unused.append("where")
+    held = {name: text for name, text in definitions(address, table).items() if is_held(name)}
+    shown = {name: table.columns[name] for name in (*snapshot.columns, *held)}
+    changes = {
+        **dict.fromkeys(unused),
+        **of_formula(fit.formula, replace(snapshot, columns=shown)),
+        **(_renumbered(fit) if snapshot.rows < table.rows else {}),
+        "let": list(held.values()),
+    }
+    if (clock := time_order(fit)) and clock not in shown:
         changes["ordered"] = "1"
     return tidy(address.changed(changes).without(*ABOUT_THE_FILE, *WORDS, "present"))
+
+
+def _renumbered(fit: Fit) -> Changes:
+    """The rows that are left out or moved, as a snapshot without the filtered ones numbers them."""
+    filtered, model = fit.sample.filtered + 1, fit.model
+    rows = np.array([*model.exclude, *(row for row, _, _ in model.move)], np.intp)
+    rows = rows[~np.isin(rows, filtered)]
+    now = dict(zip(rows.tolist(), (rows - np.searchsorted(filtered, rows)).tolist(), strict=True))
+    moves = [f"{now[row]},{x},{y}" for row, x, y in model.move if row in now]
+    return {**excluding(now[row] for row in model.exclude if row in now), "move": moves}

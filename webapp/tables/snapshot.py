@@ -3,8 +3,9 @@
 This is a storage format. A change to `Stored` or `StoredColumn` must still open older snapshots.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import msgspec
 import numpy as np
@@ -30,6 +31,7 @@ class StoredColumn(msgspec.Struct, omit_defaults=True):
     way: str | None = None
     unit: str = ""
     percent: bool = False
+    origin: datetime | None = None
 
 
 class Stored(msgspec.Struct):
@@ -106,17 +108,30 @@ def _as_kind(column: Column, kind: ToldKind, reading: Reading) -> Column:
     return Column(column.name, content, settle([content.evidence], way), reading)
 
 
-def only_values(table: Table, names: list[str]) -> Table:
+def only_values(table: Table, names: Sequence[str], rows: np.ndarray | None = None) -> Table:
     """These columns, without the text of cells that could not be read, which no fit uses."""
     contents = {}
     for name in names:
         column = table.columns[name]
         content = column.typed()
         codes = {row: text for row, text in content.written.items() if row not in column.slips}
-        contents[name] = replace(content, written=codes)
+        content = replace(content, written=codes)
+        contents[name] = content if rows is None else _on_rows(content, column, rows)
     spellings = table.reading.spellings if table.reading.spellings == "apart" else None
     reading = Reading(decimal=table.reading.decimal, dates=table.reading.dates, spellings=spellings)
     return typed_table(contents, reading, table.has_header)
+
+
+def _on_rows(content: Content, column: Column, rows: np.ndarray) -> Content:
+    """With no trace of the other rows, but for a date's day 0, which a fit's intercept needs."""
+    cells = content.cells.gather(rows)
+    if content.kind == "category":
+        codes = np.unique(column.codes[rows])
+        levels = tuple(column.levels[code] for code in codes[codes >= 0])
+        return Content("category", cells, words=pl.Series(levels, dtype=pl.String), levels=levels)
+    places = np.flatnonzero(np.isin(rows, list(content.written))).tolist()
+    written = {place: content.written[rows[place]] for place in places}
+    return replace(content, cells=cells, written=written, origin=column.origin)
 
 
 def _stored(column: Column) -> StoredColumn:
@@ -131,6 +146,7 @@ def _stored(column: Column) -> StoredColumn:
         content.way,
         content.unit,
         content.percent,
+        content.origin,
     )
 
 
@@ -147,5 +163,6 @@ def _content(stored: StoredColumn, gaps: set[str]) -> Content:
         unit=stored.unit,
         written=stored.written,
         percent=stored.percent,
+        origin=stored.origin,
         way=stored.way,
     )

@@ -26,9 +26,10 @@ from webapp.views import (
 def register(app: Flask) -> None:
     settings = app.extensions["settings"]
     cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
-    app.teardown_request(lambda _error: cache.trim())
     app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
     markup.equip(app.jinja_env)
     pages = (start, results, editor, share, links, rooms, library, makers)
     for module in (guards, queueing, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)
+    # Teardown runs in reverse, so this frees memory before the next heavy job gets its turn.
+    app.teardown_request(lambda _error: cache.trim())

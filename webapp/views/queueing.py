@@ -28,6 +28,8 @@ def issue_ticket() -> None:
 
 @blueprint.teardown_app_request
 def return_ticket(_error: BaseException | None) -> None:
+    if ticket := scheduling.current.get():
+        ticket.queue.release(ticket)
     scheduling.current.set(None)
 
 

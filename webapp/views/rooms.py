@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.classroom.codes import find_by_code
 from webapp.classroom.collecting import check_value, class_table
-from webapp.classroom.opening import ACTIVITIES, model_only, objection, offered
+from webapp.classroom.opening import ACTIVITIES, collected, model_only, objection, offered
 from webapp.classroom.rooms import (
     close_room,
     find_room,
@@ -95,7 +95,8 @@ def _open_on(token: str, view: Address) -> ResponseReturnValue:
         html = render_template("rooms/refused.html", refusal=refusal, ways_out=ways_out, back=back)
         return html, refusal.status
     snapshot = take_snapshot(find_dataset(token), fit, view)
-    [x], y = fit.formula.predictors, fit.formula.response.column
+    shown = *fit.formula.predictors, fit.formula.response.column
+    x, y = collected(fit) if activity == "collect" else shown
     model = model_only(snapshot.address)
     return _to(open_room(store(), ensure_visitor(), activity, x, y, model, snapshot.token, back))
 

@@ -69,8 +69,7 @@ def present(token: str) -> ResponseReturnValue:
     """Presenting shows a QR code to the room, so it is sharing too."""
     dataset, address = find_dataset(token), _as_seen()
     fit = analysis_of(token, address).fit
-    further = list(fit.table.columns) if dataset.example else []
-    saved, _ = _save(dataset, fit, address, _words(dataset, address), further)
+    saved, _ = _save(dataset, fit, address, _words(dataset, address), [])
     return redirect(link(saved.snapshot, tidy(view_of(saved).changed({"present": "1"}))), 303)
 
 

@@ -5,11 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from webapp.formatting import listed
+from webapp.formula.expression import Expression
 from webapp.models.fit import Fit
 from webapp.query.address import Address
-from webapp.query.sharing import shared_address, shared_columns
+from webapp.query.sharing import shared_address, shared_columns, shared_table
+from webapp.settings import Limits
 from webapp.store import Dataset
-from webapp.tables import Table, only_values, write_snapshot
+from webapp.tables import Table, write_snapshot
 from webapp.views.context import store
 from webapp.views.datasets import LONGEST_NAME, no_data
 
@@ -26,10 +28,12 @@ class Snapshot:
 def take_snapshot(
     dataset: Dataset, fit: Fit, address: Address, further: Collection[str] = ()
 ) -> Snapshot:
-    """Store the columns that the view uses, and any `further` ones, unless they are stored."""
-    datasets, names = store().datasets, shared_columns(fit, further)
-    table = only_values(fit.table, names)
-    digest = fit.source.derive(_digest, tuple(names)).value
+    """Store the rows and columns in use, and any `further` columns, unless they are stored."""
+    if dataset.example:  # it is shared whole
+        further = list(fit.table.columns)
+    datasets, names = store().datasets, tuple(shared_columns(fit, further))
+    choice = names, None if dataset.example else fit.sample.condition, fit.limits
+    table, digest = shared_table(fit.table, *choice), fit.source.derive(_digest, *choice).value
     if not (stored := datasets.snapshot(dataset, digest)):
         # A file's name can be personal.
         name = dataset.name if dataset.example else listed(names, 4)[:LONGEST_NAME]
@@ -39,5 +43,7 @@ def take_snapshot(
     return Snapshot(stored.token, shared_address(fit, address, table), table)
 
 
-def _digest(table: Table, names: tuple[str, ...]) -> str:
-    return hashlib.sha256(write_snapshot(only_values(table, list(names)))).hexdigest()
+def _digest(
+    table: Table, names: tuple[str, ...], condition: Expression | None, limits: Limits
+) -> str:
+    return hashlib.sha256(write_snapshot(shared_table(table, names, condition, limits))).hexdigest()

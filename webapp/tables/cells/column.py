@@ -77,7 +77,7 @@ class Column:
 
     @cached_property
     def origin(self) -> datetime | None:
-        earliest = self._parsed.min() if self.kind == "date" else None
+        earliest = self._judged.origin or self._parsed.min() if self.kind == "date" else None
         return earliest if isinstance(earliest, datetime) else None
 
     @cached_property
@@ -181,7 +181,13 @@ class Column:
             written |= zip(rows, content.cells.gather(rows), strict=True)
         cells = self._parsed if self.kind == "date" else pl.Series(self.values, nan_to_null=True)
         return Content(
-            self.kind, cells, unit=content.unit, written=written, percent=self.percent, way=self.way
+            self.kind,
+            cells,
+            unit=content.unit,
+            written=written,
+            percent=self.percent,
+            way=self.way,
+            origin=content.origin,
         )
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
 import polars as pl
@@ -39,6 +40,7 @@ class Content:
     written: Mapping[int, str] = field(default_factory=dict)  # by row: slips, and codes such as 007
     levels: tuple[str, ...] | None = None  # in their stored order
     percent: bool = False
+    origin: datetime | None = None  # day 0, if that is not the earliest of these dates
     way: str | None = None  # the decimal mark, or the order of day and month
 
 

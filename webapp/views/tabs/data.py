@@ -67,7 +67,7 @@ class DataTab:
         self.notices = [] if fit else list(table_notices(table))
         self.editing = view.edit and not view.present
         self.excluded = set(fit.model.exclude if fit else ())
-        unused = fit.sample.dropped if fit and view.unused and not self.editing else ()
+        unused = fit.sample.unused if fit and view.unused and not self.editing else ()
         listing = unused if len(unused) else range(table.rows)
         self.pages = max(1, math.ceil(len(listing) / ROWS_A_PAGE))
         self.page = page = min(view.page, self.pages)
@@ -130,6 +130,7 @@ def _reasons(table: Table, sample: Sample, indexes: list[int]) -> dict[int, str]
 
     reasons = dict.fromkeys(on_page(sample.excluded), LEFT_OUT)
     reasons |= dict.fromkeys(on_page(sample.weightless), "weight 0")
+    reasons |= dict.fromkeys(on_page(sample.filtered), "filtered out")
     for row in on_page(sample.gaps):
         holed = [name for name in sample.inputs if table.columns[name].gaps[row]]
         reasons[row] = f"gap in {listed(holed, 1)}"
