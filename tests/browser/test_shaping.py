@@ -40,7 +40,8 @@ def test_from_a_pendulums_lengths_and_periods_to_g(page):
     expect(page.locator("#definitions li")).to_have_count(2)
     assert trace(page, "fit", "fit")["x"][-1] == pytest.approx(x.max(), rel=1e-4)
     tab(page, "Predict")
-    enter(page, "T", "2")
+    page.get_by_role("textbox", name="T", exact=True).fill("2")
+    page.keyboard.press("Enter")
     expect(page.locator("#results")).to_contain_text(f"{intercept + g / np.pi**2:.3f}")
     click(page, "Remove T/2π")
     expect(page.locator("#equation")).to_contain_text(f"{np.polyfit(PERIODS, LENGTHS, 1)[0]:.4f}T")
@@ -62,8 +63,8 @@ def test_a_mistyped_definition_is_marked_at_its_place_and_kept(page):
     expect(page.locator("#equation")).to_contain_text(f"{-slope:.4f}L")
 
 
-@pytest.mark.parametrize("browser_context_args", [PHONE], ids=["phone"])
-def test_rows_are_picked_by_level_and_range_and_shared_alone(page):
+def test_rows_are_picked_by_level_and_range_and_shared_alone(new_page):
+    page = new_page(**PHONE)
     paste(page, CLASSES)
     page.locator("#controls-fold > summary").click()
     unfold(page, "Rows")

@@ -11,6 +11,7 @@ import pytest
 from tests.api import as_csv, upload
 from tests.exports.interpreters import require_r_packages, run_python, run_r
 from tests.views.test_exports import AWKWARD, NAMES, A, B, G, Y
+from tests.views.test_shaping import TEXT, VIEWS
 from webapp.app import ROOT, create_app
 from webapp.examples.catalogue import EXAMPLES
 from webapp.models.estimators import ESTIMATORS
@@ -97,6 +98,15 @@ CASES |= {
         ("y ~ row + one - 1", {"penalty": "ridge", "lambda": 0.2}),
         ("y ~ row + year", {"penalty": "lasso", "lambda": 0}),
     ]
+}
+CASES |= {f"shaped: {name}": (TEXT, view[0]) for name, view in VIEWS.items()}
+CASES |= {
+    "shaped: logic": (
+        HARD,
+        {"formula": 'y ~ I((row > 0) + (w > 4)) + I(not g == "a" or -row^2 > -1)'},
+    ),
+    "shaped: moved": (HARD, {"let": "z = 1/w", "formula": "y ~ z", "move": "2,3,4"}),
+    "shaped: shifted": (HARD, {"formula": "y ~ I(year + 5) + I(year + 5)^2 + I(year + 5)^3"}),
 }
 
 

@@ -26,7 +26,8 @@ TABLE = read_table(
     b"1,0,0,u,w,2026-01-09,2026-02-09\n3,-1,,,u,2026-01-02,2026-02-03\n"
     b'0.25,0.25,2,"say ""hi""",u,2026-01-03,2026-02-02\n'
 )
-FUNCTIONS = {name: getattr(math, name) for name in "log log10 log2 exp sqrt sin cos tan".split()}
+FUNCTIONS = {name: getattr(math, name) for name in ("log", "log10", "log2", "exp", "sqrt")}
+FUNCTIONS |= {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 FUNCTIONS |= {"ln": math.log, "abs": abs}
 OPERATORS = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul},

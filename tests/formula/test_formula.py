@@ -73,7 +73,7 @@ def test_an_expansion_is_refused_before_it_is_built():
 
 
 factors = st.builds(
-    Factor,
+    lambda *parts: Factor(*parts),
     st.sampled_from(["a", "b", "odd `name`"]),
     st.sampled_from([None, "log"]),
     st.integers(1, 3),

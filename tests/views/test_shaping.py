@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from tests.api import by_term, codes, fit, json_at, refusal, route, shared, upload
+from tests.api import by_term, codes, fit, json_at, refusal, route, shared, upload, workbook
 from tests.views.test_anything import GETS, sound
 from webapp.query.spec import TabName
 
@@ -246,8 +246,6 @@ def test_renaming_in_the_editor_reaches_every_expression(client):
 
 
 def test_another_sheet_drops_only_what_it_has_no_columns_for(client):
-    from tests.api import workbook
-
     rows = [[1, 2, 5], [2, 3, 1], [4, 9, 2], [5, 9, 7]]
     book = workbook(A=[["x", "y", "z"], *rows], B=[["x", "y", "w"], *rows])
     view = view_of(client, {"let": "c = x^2", "y": "y", "x": "c", "where": "z > 1"}, book)

@@ -27,9 +27,8 @@ def leave_out(address: Address, rows: Iterable[int]) -> Changes:
 def of_formula(formula: Formula, table: Table, typed: str | None = None) -> Changes:
     """Plain column names where they can say it all, else the text as typed."""
     y, x, degree = formula.response.column, list(formula.predictors), formula.degree
-    if 0 < len(x) <= MOST_SPELLED_OUT and formula == Formula.of_columns(
-        y, x, table, degree, formula.intercept
-    ):
+    has_names = 0 < len(x) <= MOST_SPELLED_OUT and not formula.inline
+    if has_names and formula == Formula.of_columns(y, x, table, degree, formula.intercept):
         shape = {"degree": str(degree) if degree > 1 else None}
         return {
             **NO_TERMS,
