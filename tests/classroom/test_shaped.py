@@ -28,7 +28,7 @@ def test_guesses_are_scored_on_the_computed_scale(app):
     teacher = Person(app)
     teacher.open_from(DATA, "guess", VIEW)
     Person(app, teacher.room).send("4", "-1")
-    teacher.do("close")
+    teacher.do("reveal")
     rss = sum((T**2 - 4 + 1 / L) ** 2 for L, T in [(0.2, 0.9), (0.5, 1.4), (1, 2)])
     assert f"{rss:.4g}" in teacher.page().text
 
