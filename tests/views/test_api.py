@@ -23,6 +23,7 @@ DATA = pd.DataFrame(
     }
 ).assign(y=lambda d: 20 + 2 * d.a + 0.1 * d.b + (d.g == "red") + RANDOM.normal(size=90))
 TEXT = DATA.to_csv(index=False)
+LEVELS = pd.CategoricalDtype(["green", "None", "red"])  # sorted without regard to case
 MODELS = [
     ("y ~ a + b", "y ~ a + b"),
     ("y ~ a + a^2 + a^3", "y ~ a + I(a**2) + I(a**3)"),
@@ -44,7 +45,7 @@ def our_name(theirs):
 @pytest.mark.parametrize(("weights", "se"), [(None, "classic"), ("w", "classic"), ("w", "hc3")])
 def test_models_agree_with_statsmodels(client, ours, theirs, weights, se):
     answer = fit(client, TEXT, {"formula": ours, "weights": weights, "se": se, "level": 0.9})
-    model = smf.wls(theirs, DATA, weights=DATA.w if weights else 1.0)
+    model = smf.wls(theirs, DATA.astype({"g": LEVELS}), weights=DATA.w if weights else 1.0)
     expected = model.fit(cov_type="nonrobust" if se == "classic" else "HC3", use_t=True)
     wanted = np.column_stack(
         [expected.params, expected.bse, expected.pvalues, expected.conf_int(0.1)]
@@ -61,7 +62,7 @@ def test_models_agree_with_statsmodels(client, ours, theirs, weights, se):
 def test_terms_are_named_and_ordered_by_value(client):
     answer = fit(client, TEXT, {"formula": "y ~ a * g + factor(d)", "reference.g": "red"})
     assert list(by_term(answer)) == [
-        "Intercept", "a", "g[None]", "g[green]", "d[6]", "d[10]", "a:g[None]", "a:g[green]",
+        "Intercept", "a", "g[green]", "g[None]", "d[6]", "d[10]", "a:g[green]", "a:g[None]",
     ]  # fmt: skip
 
 
