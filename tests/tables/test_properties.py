@@ -158,9 +158,9 @@ def test_any_bytes_give_a_whole_table_or_a_refusal(raw, reading):
         table = read_table(raw, reading)
     except Refusal as refusal:
         assert refusal.option in (None, *Reading.__struct_fields__)  # noqa: PT017
-        assert shown.refusal
+        assert shown.refusal or not shown.encodings
         return
-    assert list(shown.kinds) == list(table.columns)
+    assert not shown.refusal
     again = read_table(raw, table.reading)
     assert_same(table, again)
     assert again.notices == table.notices

@@ -188,7 +188,7 @@ def test_a_save_over_the_limit_is_refused_with_its_cells(client):
 def test_row_choices_last_only_while_their_numbers_mean_the_same_rows(client, change, kept):
     path = upload(client, "a;b\n3;4\n5;7\n6;9\n8;9\n9;12\n")
     left = unescape(
-        re.search(r'name="reread" value="(.*?)"', client.get(f"{path}?view=data").text)[1]
+        re.search(r'name="reread" value="(.*?)"', client.get(f"{path}?view=reading").text)[1]
     )
     query = {"exclude": "2", "move": "3,1,1", "reread": left} | change
     address = re.search(r'data-address="(.*?)"', client.get(path, query_string=query).text)[1]

@@ -7,7 +7,8 @@ from webapp.messages import Refusal, Remedy, RequestError
 from webapp.models import errors
 from webapp.query.address import Address
 from webapp.query.edits import NO_TERMS, leave_out
-from webapp.tables import TableError, TableTooLarge
+from webapp.query.spec import View, names_in
+from webapp.tables import Reading, TableError, TableTooLarge
 
 # The field at fault, and the label of the remedy that clears it.
 FAULTS: dict[type[Refusal], tuple[str, str]] = {
@@ -22,6 +23,15 @@ FAULTS: dict[type[Refusal], tuple[str, str]] = {
     regression.BadStart: ("start", "Start from zero"),
     regression.UnsuitableSolver: ("solver", "Use the automatic solver"),
 }
+SEE_READING = Remedy("See how it was read", {"view": "reading"})
+
+
+def with_reading(refusal: RequestError, view: View) -> RequestError:
+    """On a page, a refusal of the data itself also leads to how the file was read."""
+    name = (refusal.field or "").partition(".")[0]
+    if view.view != "reading" and name in ("data", "x", "y", *names_in(Reading)):
+        refusal.remedies = [*refusal.remedies, SEE_READING]
+    return refusal
 
 
 def explained(error: Refusal, address: Address) -> RequestError:

@@ -29,15 +29,15 @@ def overruled(stored: Reading, wanted: Reading) -> Reading:
 
 def layout(table: Table) -> str:
     """What decides which cells a row number means. `reread` sends the one that it leaves."""
-    reading = table.reading
-    return msgspec.json.encode({name: getattr(reading, name) for name in LAYOUT}).decode()
+    settled = {name: getattr(table.reading, name) for name in LAYOUT}
+    return msgspec.json.encode(settled | {"rows": table.rows}).decode()
 
 
 def before_reading(address: Address) -> Address:
-    """Another sheet finds its own row of names."""
+    """Another sheet finds its own tables and row of names."""
     left = _layout_left(address)
     if left and address.get("sheet") not in ("", left.sheet):
-        return address.without("header", "column")
+        return address.without("table", "header", "column")
     return address
 
 

@@ -17,7 +17,7 @@ from webapp.tables import Reading
 
 TabName = Literal[
     "fit", "effects", "descent", "checks", "predict", "steps", "compare", "guess", "drag", "data",
-    "report",
+    "reading", "report",
 ]  # fmt: skip
 PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
 LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}

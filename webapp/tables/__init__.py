@@ -3,7 +3,7 @@
 from webapp.tables.cells.column import Column
 from webapp.tables.cells.typed import read_number, write_number
 from webapp.tables.editing import CellError, Cells, Edited, edit, editable_cells
-from webapp.tables.errors import TableError, TableTooLarge, UnreadableValue
+from webapp.tables.errors import NotATable, TableError, TableTooLarge, UnreadableValue
 from webapp.tables.preview import Line, Preview, preview
 from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading, ToldKind
@@ -17,6 +17,7 @@ __all__ = [
     "Column",
     "Edited",
     "Line",
+    "NotATable",
     "Preview",
     "Reading",
     "Table",

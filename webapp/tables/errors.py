@@ -20,5 +20,9 @@ class TableTooLarge(TableError):
     """It is past one of the limits."""
 
 
+class NotATable(TableError):
+    """No other way of reading the file would help: it is of another kind, locked or damaged."""
+
+
 class UnreadableValue(Refusal):
     """Text that someone typed is no value of the kind wanted."""

@@ -12,7 +12,7 @@ from webapp.tables.formats.decoding import ENCODINGS, decode
 from webapp.tables.formats.grid import Grid
 from webapp.tables.layout.blocks import Block
 from webapp.tables.layout.body import Body
-from webapp.tables.read import Typed, body_of, read_table, table_of, text_grid
+from webapp.tables.read import Typed, body_of, table_of, text_grid
 from webapp.tables.reading import Reading
 
 Role = Literal["skipped", "names", "data", "other table", "summary"]
@@ -40,7 +40,7 @@ class Preview:
     sheet: str | None = None
     encoding: str | None = None  # None unless the file is text
     encodings: Mapping[str, str] = field(default_factory=dict)  # to offer: labels by name
-    kinds: Mapping[str, str] = field(default_factory=dict)  # by column
+    delimiter: str | None = None  # between the cells of its lines
     refusal: TableError | None = None
 
 
@@ -52,8 +52,7 @@ def preview(raw: bytes, reading: Reading, limits: Limits) -> Preview:
         if kind == "workbook":
             grid = binary.read_workbook(raw, reading.sheet, limits)
         elif kind:
-            columns = read_table(raw, reading, limits).columns
-            return Preview(kinds={name: column.kind for name, column in columns.items()})
+            return shown  # it states its own names, and has no lines
         else:
             text = decode(raw, reading.encoding)
             offered = {text.encoding: text.encoding} if text.encoding not in ENCODINGS else {}
@@ -61,15 +60,17 @@ def preview(raw: bytes, reading: Reading, limits: Limits) -> Preview:
                 _plain(text.data), encoding=text.encoding, encodings=ENCODINGS | offered
             )
             grid = text_grid(text, reading, limits)
-        shown = replace(shown, sheets=grid.sheets, sheet=grid.sheet)
+        delimiter = "\t" if kind else grid.delimiter
+        shown = replace(shown, sheets=grid.sheets, sheet=grid.sheet, delimiter=delimiter)
         shown = _with_rows(shown, grid)
         body = body_of(grid, reading)
-        if len(body.blocks) > 1:
+        if reading.table == 0:
+            shown = replace(shown, table=0)
+        elif len(body.blocks) > 1:
             shown = replace(shown, tables=tuple(b.title for b in body.blocks), table=body.index + 1)
         shown = _with_rows(shown, grid, body, None, reading.table == 0)
         typed = table_of(grid, body, reading, limits)
-        kinds = {name: column.kind for name, column in typed.table.columns.items()}
-        return replace(_with_rows(shown, grid, body, typed, reading.table == 0), kinds=kinds)
+        return _with_rows(shown, grid, body, typed, reading.table == 0)
     except TableError as refusal:
         return replace(shown, refusal=refusal)
 

@@ -9,7 +9,7 @@ from typing import cast
 import msgspec
 from flask import current_app, request, url_for
 
-from webapp.messages import RequestError
+from webapp.messages import Refusal, RequestError
 from webapp.models.memo import Memo
 from webapp.query.address import Address
 from webapp.query.analysis import Analysis, analyse
@@ -19,7 +19,18 @@ from webapp.query.rereading import overruled
 from webapp.scheduling import heavy
 from webapp.settings import MB
 from webapp.store.datasets import Dataset, Outline
-from webapp.tables import Reading, Table, read_snapshot, read_table, write_snapshot
+from webapp.tables import (
+    NotATable,
+    Preview,
+    Reading,
+    Table,
+    TableError,
+    TableTooLarge,
+    preview,
+    read_snapshot,
+    read_table,
+    write_snapshot,
+)
 from webapp.views.context import ensure_visitor, settings, store
 
 LONGEST_NAME = 120
@@ -52,25 +63,49 @@ def reading_of(size: int) -> AbstractContextManager[None]:
     return heavy(WORK_A_BYTE * size, MEMORY_A_BYTE * size)
 
 
-def keep(raw: bytes, name: str, reading: Reading | None = None, example: bool = False) -> str:
+class Unread(Refusal):
+    """A file that was refused as it came, and stored so that it can be read another way."""
+
+    def __init__(self, cause: TableError, token: str) -> None:
+        super().__init__(cause.message)
+        self.cause, self.token = cause, token
+
+
+def keep(
+    raw: bytes,
+    name: str,
+    reading: Reading | None = None,
+    *,
+    example: bool = False,
+    even_unread: bool = False,
+) -> str:
     """Store a file as a new data set of this browser's, if it can be read."""
     datasets, limits, owner = store().datasets, settings().limits, ensure_visitor()
     name, reading = name[:LONGEST_NAME], reading or Reading()
     add = partial(datasets.add, raw, name, owner=owner, example=example)
-    if len(raw) < WORTH_A_THREAD:
-        table = read_table(raw, reading, limits)
-        token = add(_as_stored(table), outline=outline_of(table))
-    else:
-        with reading_of(len(raw)), ThreadPoolExecutor(1) as pool:
-            storing = pool.submit(add)
-            try:
-                table = read_table(raw, reading, limits)
-            except Exception:
-                datasets.discard(storing.result())
-                raise
-        datasets.settle(token := storing.result(), _as_stored(table), outline_of(table))
+    try:
+        if len(raw) < WORTH_A_THREAD:
+            table = read_table(raw, reading, limits)
+            token = add(_as_stored(table.reading), outline=outline_of(table))
+        else:
+            with reading_of(len(raw)), ThreadPoolExecutor(1) as pool:
+                storing = pool.submit(add)
+                try:
+                    table = read_table(raw, reading, limits)
+                except Exception:
+                    datasets.discard(storing.result())
+                    raise
+            datasets.settle(token := storing.result(), _as_stored(table.reading), outline_of(table))
+    except TableError as error:
+        if even_unread and raw and _might_read_otherwise(error):
+            raise Unread(error, add(_as_stored(Reading()))) from None
+        raise
     cache().of(token).child(table.reading, lambda: table)
     return token
+
+
+def _might_read_otherwise(error: TableError) -> bool:
+    return bool(error.choices) or not isinstance(error, NotATable | TableTooLarge)
 
 
 def keep_table(table: Table, name: str) -> str:
@@ -86,8 +121,8 @@ def outline_of(table: Table) -> Outline:
     return Outline(table.rows, len(table.columns), names)
 
 
-def _as_stored(table: Table) -> str:
-    return msgspec.json.encode(table.reading).decode()
+def _as_stored(reading: Reading) -> str:
+    return msgspec.json.encode(reading).decode()
 
 
 def find_dataset(token: str) -> Dataset:
@@ -104,9 +139,7 @@ def no_data() -> RequestError:
 
 
 def source_of(dataset: Dataset, address: Address) -> Memo[Table]:
-    stored = msgspec.json.decode(dataset.reading, type=Reading)
-    reading = overruled(stored, read_part(Reading, address))
-    limits = settings().limits
+    reading, limits = _reading(dataset, address), settings().limits
 
     def read() -> Table:
         with reading_of(dataset.size):
@@ -116,6 +149,24 @@ def source_of(dataset: Dataset, address: Address) -> Memo[Table]:
             )
 
     return cache().of(dataset.token).child(reading, read)
+
+
+def preview_of(dataset: Dataset, address: Address) -> Preview:
+    """The file's first lines. A snapshot has none: it holds only typed columns."""
+    if dataset.typed:
+        return Preview()
+    reading = _reading(dataset, address)
+
+    def look() -> Preview:
+        with reading_of(dataset.size):
+            return preview(store().datasets.content(dataset.token), reading, settings().limits)
+
+    return cache().of(dataset.token).child((preview, reading), look).value
+
+
+def _reading(dataset: Dataset, address: Address) -> Reading:
+    stored = msgspec.json.decode(dataset.reading, type=Reading)
+    return overruled(stored, read_part(Reading, address))
 
 
 def analysis_of(token: str, address: Address) -> Analysis:

@@ -27,14 +27,7 @@ HTTP_MESSAGES = {
 def respond(error: Exception) -> Response:
     refusal = as_refusal(error)
     if wants_json() or request.path.startswith("/api/") or request.path.endswith(".json"):
-        response = jsonify(
-            error={
-                "message": refusal.message,
-                "field": refusal.field,
-                "position": refusal.position,
-                "remedies": [asdict(remedy) for remedy in refusal.remedies],
-            }
-        )
+        response = jsonify(error=as_json(refusal))
     else:
         response = make_response(
             render_template("parts/error.html" if is_partial() else "error.html", refusal=refusal)
@@ -45,6 +38,15 @@ def respond(error: Exception) -> Response:
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
+
+
+def as_json(refusal: RequestError) -> dict[str, object]:
+    return {
+        "message": refusal.message,
+        "field": refusal.field,
+        "position": refusal.position,
+        "remedies": [asdict(remedy) for remedy in refusal.remedies],
+    }
 
 
 def as_refusal(error: Exception) -> RequestError:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from webapp.explain.headline import headline
 from webapp.explain.notices import notices
 from webapp.explain.point import predict_point
+from webapp.explain.refusals import explained, with_reading
 from webapp.explain.runs import run_notices
 from webapp.messages import Notice, Refusal, RequestError
 from webapp.query.address import Address
@@ -16,13 +17,15 @@ from webapp.query.analysis import Analysis
 from webapp.query.controls import Controls
 from webapp.query.mistakes import OF_THE_FORMULA
 from webapp.query.rereading import before_reading
-from webapp.query.spec import Terms, names_in, tidy, tied_to
+from webapp.query.spec import Terms, View, names_in, tidy, tied_to
 from webapp.store.datasets import Dataset
+from webapp.tables import TableError
 from webapp.views import tabs
 from webapp.views.context import is_partial, reach, store, visitor
-from webapp.views.datasets import cache, find_dataset, link, query
+from webapp.views.datasets import cache, find_dataset, link, preview_of, query
 from webapp.views.links import short_link
 from webapp.views.screen import Mistake, Screen, furthest_screen
+from webapp.views.tabs.reading import ReadingTab
 
 blueprint = Blueprint("results", __name__)
 
@@ -58,7 +61,10 @@ def show(
 def _render(
     dataset: Dataset, asked: Address, mistake: RequestError | None = None, **typed: Any
 ) -> Page:
-    screen, mistakes = furthest_screen(dataset, asked)
+    try:
+        screen, mistakes = furthest_screen(dataset, asked)
+    except TableError as error:
+        return _unread(dataset, asked, error)
     address, analysis, view = tidy(screen.address), screen.analysis, screen.view
     if saved := short_link(dataset.token, address):
         view = replace(view, title=view.title or saved.title, note=view.note or saved.note)
@@ -80,7 +86,7 @@ def _render(
         template=screen.template,
         tab=screen.tab,
         controls=_controls(screen, mistakes),
-        refusal=screen.refusal,
+        refusal=screen.refusal and with_reading(screen.refusal, view),
         mistake=mistake,
         mistakes=[(each, each.remedies(screen)) for each in mistakes.values()],
         is_shared=saved is not None,
@@ -91,6 +97,23 @@ def _render(
     failures = [mistake, *(each.refusal for each in mistakes.values())]
     failure = next(filter(None, failures), None if analysis else screen.refusal)
     return Page(html, failure.status if failure else 200, address)
+
+
+def _unread(dataset: Dataset, asked: Address, error: TableError) -> Page:
+    """A file that has given no table yet has only Reading."""
+    address = tidy(asked).changed({"view": "reading"})
+    shown = preview_of(dataset, address)
+    refusal = explained(shown.refusal or error, address)
+    html = render_template(
+        "parts/unread.html" if is_partial() else "result.html",
+        dataset=dataset,
+        address=address,
+        whole_address=link(dataset.token, address),
+        view=View(),
+        tab=ReadingTab(shown, None, None, View()),
+        refusal=refusal,
+    )
+    return Page(html, refusal.status, address)
 
 
 def _controls(screen: Screen, mistakes: dict[str, Mistake]) -> Controls:

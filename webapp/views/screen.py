@@ -17,11 +17,12 @@ from webapp.query.pickers import apply_pickers
 from webapp.query.spec import Terms, View, names_in, tidy
 from webapp.query.typed import read_typed_numbers
 from webapp.store.datasets import Dataset
-from webapp.tables import Reading
+from webapp.tables import Reading, Table, TableError
 from webapp.views import tabs
 from webapp.views.context import settings
-from webapp.views.datasets import source_of
+from webapp.views.datasets import preview_of, source_of
 from webapp.views.tabs.data import DataTab
+from webapp.views.tabs.reading import ReadingTab
 
 MOST_MISTAKES = 6  # each costs another attempt
 
@@ -30,7 +31,7 @@ class Screen:
     """Each field is filled in as its stage succeeds."""
 
     def __init__(self, dataset: Dataset, address: Address) -> None:
-        self.address, self.view = address, View()
+        self.dataset, self.address, self.view = dataset, address, View()
         self.formula: Formula | None = None
         self.analysis: Analysis | None = None
         self.refusal: RequestError | None = None
@@ -40,6 +41,9 @@ class Screen:
         except Refusal as error:
             self._refuse(error, Remedy("Read it as before", dict.fromkeys(names_in(Reading))))
             self.source = source_of(dataset, Address())
+            if isinstance(error, TableError):
+                self.view, self.address = View("reading"), address.changed({"view": "reading"})
+                self._show_reading(None)
             return
         for stage in (self._analyse, self._build_tab):
             try:
@@ -72,8 +76,14 @@ class Screen:
     def _build_tab(self) -> None:
         if self.view.view == "data":
             self.template, self.tab = "data", DataTab(self.source.value, self.fit, self.view)
+        elif self.view.view == "reading":
+            self._show_reading(self.source.value)
         elif self.analysis:
             self.template, self.tab = tabs.build(self.analysis)
+
+    def _show_reading(self, table: Table | None) -> None:
+        shown = preview_of(self.dataset, self.address)
+        self.template, self.tab = "reading", ReadingTab(shown, table, self.fit, self.view)
 
     def _refuse(self, error: Refusal, *remedies: Remedy) -> None:
         self.refusal = explained(error, self.address)

@@ -13,14 +13,24 @@ from webapp.query.spec import read_spec, tidy
 from webapp.settings import MB
 from webapp.tables import Reading
 from webapp.views.context import settings, store, throttle_upload, visitor, wants_json
-from webapp.views.datasets import cache, find_dataset, keep, link, query, sent_data, source_of
+from webapp.views.datasets import (
+    Unread,
+    cache,
+    find_dataset,
+    keep,
+    link,
+    query,
+    sent_data,
+    source_of,
+)
+from webapp.views.errors import as_json
 
 blueprint = Blueprint("start", __name__)
 MOST_RECENT = 5
 
 
 @blueprint.get("/")
-def page(refusal: RequestError | None = None) -> str:
+def page(refusal: RequestError | None = None, reading: str | None = None) -> str:
     try:
         recent = store().datasets.recent(visitor(), MOST_RECENT)
     except Refusal:
@@ -28,6 +38,7 @@ def page(refusal: RequestError | None = None) -> str:
     return render_template(
         "start.html",
         refusal=refusal,
+        reading=reading,
         text=request.form.get("text", ""),
         solver=request.form.get("solver", "auto"),
         solvers=LABELS.items(),
@@ -47,9 +58,12 @@ def upload() -> ResponseReturnValue:
         throttle_upload()
         reading = read_spec(address, settings().limits).reading
         raw, name = sent_data()
-        token = (
-            keep_typed(raw, name, reading) if request.form.get("text") else keep(raw, name, reading)
-        )
+        if request.form.get("text") and address.get("view") != "reading":
+            token = keep_typed(raw, name, reading)
+        else:
+            token = keep(raw, name, reading, even_unread=True)
+    except Unread as unread:
+        return _offer_reading(unread, tidy(address).changed({"view": "reading"}))
     except Refusal as error:
         if wants_json():
             raise
@@ -57,6 +71,16 @@ def upload() -> ResponseReturnValue:
         return page(refusal), refusal.status
     location = link(token, tidy(address))
     return jsonify(location=location) if wants_json() else redirect(location, 303)
+
+
+def _offer_reading(unread: Unread, address: Address) -> ResponseReturnValue:
+    """The refusal, and where the stored file can be read another way."""
+    refusal, location = explained(unread.cause, address), link(unread.token, address)
+    if wants_json():
+        return jsonify(error=as_json(refusal), location=location), refusal.status
+    if query().get("view") == "reading":
+        return redirect(location, 303)
+    return page(refusal, location), refusal.status
 
 
 def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> str:

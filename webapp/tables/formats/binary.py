@@ -15,7 +15,7 @@ import polars as pl
 
 from webapp.messages import Notice, Remedy, counted
 from webapp.settings import MB, Limits
-from webapp.tables.errors import TableError
+from webapp.tables.errors import NotATable, TableError
 from webapp.tables.formats.archives import unpacked_size
 from webapp.tables.formats.decoding import not_a_table
 from webapp.tables.formats.grid import Grid, grid_of
@@ -48,7 +48,7 @@ def read_workbook(raw: bytes, sheet: str | None, limits: Limits) -> Grid:
     if raw.startswith(ZIP) and _stated_size(raw) > limits.unpacked_mb * MB:
         raise too_large_unpacked(limits)
     if not raw.startswith(ZIP) and ENCRYPTED in raw:
-        raise TableError("This workbook is protected by a password. Save a copy without one.")
+        raise NotATable("This workbook is protected by a password. Save a copy without one.")
     facts, frame = _unpack(raw, "workbook", limits, sheet=sheet)
     sheets = tuple(facts["sheets"])
     others = [name for name in sheets if name != facts.get("sheet")]

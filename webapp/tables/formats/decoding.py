@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bs4 import UnicodeDammit
 
 from webapp.messages import Notice, Remedy
-from webapp.tables.errors import TableError
+from webapp.tables.errors import NotATable, TableError
 from webapp.tables.wording import quoted
 
 ENCODINGS = {
@@ -69,9 +69,9 @@ def decode(raw: bytes, told: str | None) -> Text:
         message = (
             f"This file is neither text nor a workbook, so no table can be read. {WHAT_TO_SEND}"
         )
-        raise TableError(
-            message, choices=_remedies("utf-16-le", "utf-16-be") if "\0" in opening else ()
-        )
+        if "\0" not in opening:
+            raise NotATable(message)
+        raise TableError(message, choices=_remedies("utf-16-le", "utf-16-be"))
     data = decoded.markup if encoding.name == "utf-8" else text.encode()
     if "\0" in opening:  # a logger's padding, or UTF-16 without its mark
         data = data.replace(b"\0", b"")
@@ -87,7 +87,7 @@ def decode(raw: bytes, told: str | None) -> Text:
 
 
 def not_a_table(cause: str) -> TableError:
-    return TableError(f"{cause} {WHAT_TO_SEND}")
+    return NotATable(f"{cause} {WHAT_TO_SEND}")
 
 
 def _decode_as(raw: bytes, told: str) -> Text:

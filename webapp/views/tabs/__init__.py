@@ -26,8 +26,10 @@ TABS: dict[TabName, tuple[str, Callable[[Analysis], object] | None]] = {
     "guess": ("Play", GuessTab),
     "drag": ("", DragTab),
     "data": ("Data", None),
+    "reading": ("", None),
     "report": ("", ReportTab),
 }
+PART_OF: dict[TabName, TabName] = {"drag": "guess", "reading": "data"}
 
 
 def offered(analysis: Analysis | None, view: View) -> list[tuple[str, str, bool]]:
@@ -36,7 +38,7 @@ def offered(analysis: Analysis | None, view: View) -> list[tuple[str, str, bool]
     absent = {"guess" if several else "effects"}  # neither has anything to show then
     if view.hide:
         absent = {str(name) for name in TABS} - {"fit", "guess", "data"}
-    shown = "guess" if view.view == "drag" else view.view
+    shown = PART_OF.get(view.view, view.view)
     return [
         (name, label, name == shown)
         for name, (label, _) in TABS.items()

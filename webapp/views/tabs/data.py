@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.explain.notices import table_notices
 from webapp.formatting import listed
 from webapp.models.fit import Fit
 from webapp.models.sample import Sample
@@ -15,8 +14,9 @@ from webapp.query.address import Changes
 from webapp.query.edits import excluding
 from webapp.query.rereading import layout
 from webapp.query.spec import View
-from webapp.tables import DELIMITERS, Cells, Column, Table, editable_cells
+from webapp.tables import Cells, Column, Table, editable_cells
 
+PARTS = [("data", "Rows"), ("reading", "Reading")]  # of the Data tab, by view
 ROWS_A_PAGE = 50
 COLUMNS_A_PAGE = 18
 BLANK_ROWS = 5
@@ -60,11 +60,10 @@ class Grid:
 
 
 class DataTab:
-    delimiters = tuple(DELIMITERS)
+    parts = PARTS
 
     def __init__(self, table: Table, fit: Fit | None, view: View) -> None:
         self.table, self.layout = table, layout(table)
-        self.notices = [] if fit else list(table_notices(table))
         self.editing = view.edit and not view.present
         self.excluded = set(fit.model.exclude if fit else ())
         unused = fit.sample.dropped if fit and view.unused and not self.editing else ()
@@ -73,10 +72,7 @@ class DataTab:
         self.page = page = min(view.page, self.pages)
         turns = {"First": 1, "Previous": page - 1, "Next": page + 1, "Last": self.pages}
         self.turns = [(label, n) for label, n in turns.items() if n != page and 0 < n <= self.pages]
-        self.first_column = min(view.column, len(table.columns)) - 1  # its index
-        end = self.first_column + COLUMNS_A_PAGE
-        self.next_column = end + 1 if end < len(table.columns) else None  # its number
-        self.columns = list(table.columns.values())[self.first_column : end]
+        self.first_column, self.columns, self.next_column = columns_shown(table, view)
 
         indexes = [int(row) for row in listing[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]]
         written = editable_cells if self.editing else Column.cells
@@ -104,6 +100,14 @@ class DataTab:
         is_last = self.page == self.pages
         added = _blank_rows(self.table.rows, 1, len(headings), typed) if is_last else []
         return Grid(headings, self.rows + added, is_last, self.next_column is None)
+
+
+def columns_shown(table: Table, view: View) -> tuple[int, list[Column], int | None]:
+    """The first one's index, the columns of this page, and the number of the next."""
+    first = min(view.column, len(table.columns)) - 1
+    end = first + COLUMNS_A_PAGE
+    following = end + 1 if end < len(table.columns) else None
+    return first, list(table.columns.values())[first:end], following
 
 
 def blank_grid(typed: Cells) -> Grid:
