@@ -29,6 +29,7 @@ CHANGES = {
     "kind": ("x=d", "kind.d=category"),
     "missing": ("x=d", "missing=4"),
     "keep": ("", "keep=NA"),
+    "ragged": ("", "ragged=gaps"),
     "summaries": ("", "summaries=kept"),
     "spellings": ("x=g", "spellings=apart"),
     "y": ("", "y=b"),

@@ -262,3 +262,15 @@ def test_an_unknown_encoding_is_refused(encoding):
 
 def test_a_very_long_cell():
     assert read(f"n,x\n{'a' * 200_000},1\nb,2").columns["x"].values.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2.1\n2,3.9\n3,6.2\nTrial B\n1,50\n2,41\n",
+        "# run 1\n1 2.1\n2 3.9\n3 6.2\n\n\n# run 2\n1 50\n2 41\n",
+    ],
+)
+def test_a_run_that_starts_again_under_a_title_is_another_table(text):
+    assert read(text).columns["y"].values.tolist() == [2.1, 3.9, 6.2]
+    assert read(text, table=2).columns["y"].values.tolist() == [50, 41]

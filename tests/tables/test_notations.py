@@ -38,6 +38,10 @@ def codes(column):
         ("12:15 AM|9:00 am|12:30 PM|1:05 p.m.", [15, 540, 750, 785], "durations"),
         ("9:00:30 AM|1:05:00 PM|1:06 PM", [32430, 47100, 47160], "durations"),
         ("9 AM|12 PM|1 PM", [9, 12, 13], "durations"),
+        ("1 inch|2 inches|5 inches", [1, 2, 5], "unit"),
+        ("1 foot|2 feet|5 feet", [1, 2, 5], "unit"),
+        ("12.5 E|13.1|14.5 F|15.2", [12.5, 13.1, 14.5, 15.2], "flags_ignored"),
+        ("125 (1)|131|140", [125, 131, 140], "flags_ignored"),
         ("-0:15|0:00|0:45", [-15, 0, 45], "durations"),
         ("0 days 01:30:00|1 day, 0:00:10", [5400, 86410], "durations"),
         ("1h 30m|2h|45m|2 h 5 min", [90, 120, 45, 125], "durations"),
@@ -246,8 +250,8 @@ def test_a_guess_that_could_drop_many_rows_is_a_question(cells, gaps):
     [
         ("10|9|10", "category", ["10", "9", "10"]),
         ("2|2|many|many|lots", "number", ["2", "2", "many", "many", "lots"]),
-        ("a|b", "number", ["a", "b"]),
-        ("a|b", "date", ["a", "b"]),
+        ("week 3|week 10|none yet", "number", ["3", "10", "none yet"]),
+        ("12.3 ± 0.4|-1.5 ± 0.2", "number", ["12.3", "-1.5"]),
         ("2020|2021", "date", ["2020-01-01", "2021-01-01"]),
     ],
 )
@@ -258,6 +262,15 @@ def test_a_kind_can_be_told_of_a_file_or_a_snapshot(cells, kind, shown):
         assert (read.kind, read.cells(range(len(shown)))) == (kind, shown)
 
 
+@pytest.mark.parametrize(("cells", "kind"), [("a|b", "number"), ("a|b", "date"), ("1.5|7", "date")])
+def test_a_kind_that_no_cell_has_is_refused_with_a_way_back(cells, kind):
+    told = Reading(kind=(("y", kind),))
+    saved = read_snapshot(write_snapshot(table_of(cells)), told).columns["y"]
+    for read in (column(cells, kind=told.kind), saved):
+        assert read.cells([0, 1]) == cells.split("|")
+        assert read.question.choices[0].changes == {"kind.y": None}
+
+
 def test_a_snapshot_is_never_guessed_at():
     raw = b"g,y\nNorth,1\nnorth,-999\nb,2\nNA,3\nTotal,-993"
     table = read_table(raw, Reading(keep=("-999", "NA"), summaries="kept", spellings="apart"))
@@ -266,3 +279,34 @@ def test_a_snapshot_is_never_guessed_at():
     g, y = read_snapshot(stored.replace(b"\xa1b", b"\xa1z"), Reading()).columns.values()
     assert g.levels == ("z", "NA", "North", "north", "Total")
     assert y.values.tolist() == [1, -999, 2, 3, -993]
+
+
+@pytest.mark.parametrize("power", range(-4, 5))
+def test_a_power_of_ten_is_never_taken_for_a_unit(power):
+    read = column(f"10^{power}|2.5 x 10^{power}|10^{power + 1}")
+    assert_allclose(read.values, [10.0**power, 2.5 * 10.0**power, 10.0 ** (power + 1)])
+    assert not read.notices
+
+
+@pytest.mark.parametrize(
+    ("cells", "warns"),
+    [
+        ("23:15|23:45|00:15|00:45", True),
+        ("23:15|08:45|22:15|00:45", False),
+        ("1:10|1:50|1:20", False),
+    ],
+)
+def test_times_that_run_past_midnight_get_a_warning(cells, warns):
+    assert ("past_midnight" in codes(column(cells))) == warns
+
+
+def test_an_unknown_zone_is_harmless_only_if_every_cell_has_it():
+    read = column("2024-03-01 1:05 PM Asia/Jakarta|2024-03-03 1:05 AM Asia/Jakarta")
+    assert read.values.tolist() == [0, 1.5]
+    mixed = column("2024-03-01 13:05 UTC|2024-03-02 13:05 UTC|2024-03-03 13:05 WIB")
+    assert list(mixed.slips) == [2]
+
+
+def test_capitals_inside_several_spellings_are_meant():
+    assert len(column("AaBb|AAbb|aabb|AABB|AaBb").levels) == 4
+    assert column("North|NOrth|north|North").levels == ("North",)

@@ -145,3 +145,19 @@ def test_random_tables_keep_their_rows():
         names = ["".join(random.choice(list("abcdef"), 4)) for _ in x]
         lost += read(zip(names, x, y, strict=True)).rows < size
     assert lost == 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_small_tables_unlabelled_sums_and_means(seed):
+    random = np.random.default_rng(seed)
+    x = np.arange(1, 8)
+    data = np.c_[x, (2 * x + random.normal(0, 0.4, 7)).round(1)]
+    assert read([["x", "y"], *data.tolist()]).rows == 7
+    assert read([["x", "y"], *data.tolist(), data.sum(axis=0).round(1).tolist()]).rows == 7
+    centre = [4.0, round(data[:, 1].mean(), 1)]
+    assert read([["x", "y"], *data.tolist(), centre]).rows == 8
+
+
+def test_a_firm_called_total_is_data():
+    rows = [["Shell", 120, 15], ["BP", 95, 11], ["Total", 143, 13], ["Eni", 78, 12]]
+    assert read([["firm", "x", "y"], *rows]).rows == 4

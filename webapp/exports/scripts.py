@@ -151,11 +151,13 @@ class Script:
         if level is None:
             value = self._variables.get(factor._replace(power=1)) or self._value(factor)
             return self._language.raised(value, factor.power)
-        if self._fit.table.columns[factor.column].kind == "category":
-            literal = self._language.string(_as_saved(level))
+        column = self._fit.table.columns[factor.column]
+        category = self._fit.design.encoding.categories[factor]
+        code = category.values[category.labels.index(level)]
+        if column.kind == "category":
+            literal = self._language.string(_as_saved(column.levels[int(code)]))
         else:
-            category = self._fit.design.encoding.categories[factor]
-            literal = _numeral(category.values[category.labels.index(level)])
+            literal = _numeral(code)
         return f"({self._value(Factor(factor.column))} == {literal})"
 
     def _multiple(self, parts: list[Part]) -> str:

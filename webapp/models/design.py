@@ -10,7 +10,7 @@ from webapp.formatting import listed, number
 from webapp.formula.formula import Factor, quoted
 from webapp.formula.transforms import TRANSFORMS, Vector, transformed
 from webapp.messages import counted
-from webapp.models.encoding import Category, Encoding
+from webapp.models.encoding import Category, Encoding, labels_of
 from webapp.models.errors import LoneLevels, NoSuchLevel, TooLarge, UndefinedTerm
 from webapp.models.model import Model
 from webapp.models.sample import Inputs, Rows, Sample, take_sample
@@ -95,8 +95,10 @@ def _category(table: Table, factor: Factor, rows: Rows, model: Model, limits: Li
     check_terms(len(found), limits, f"{column.name} has {len(found):,} levels. ")
     example = np.empty(len(counts))
     example[column.codes[rows]] = column.values[rows]
-    labels = tuple(column.levels[code] for code in found)
+    levels = [column.levels[code] for code in found]
+    labels = labels_of(levels)
     baseline = dict(model.reference).get(column.name, labels[0])
+    baseline = labels[levels.index(baseline)] if baseline in levels else baseline
     if baseline not in labels:
         message = f"{column.name} has no level “{baseline[:60]}” in the rows used."
         raise NoSuchLevel(f"{message} Its levels are {listed(labels, 8)}.", column.name, labels[0])

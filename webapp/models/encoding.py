@@ -1,7 +1,7 @@
 """From columns' values to the model's matrix, for the data's rows and for new ones alike."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -17,6 +17,8 @@ from webapp.formula.transforms import Vector, transformed
 from webapp.models.sample import Inputs
 from webapp.options import HUGE
 
+LONGEST_LABEL = 200
+
 
 @dataclass(frozen=True)
 class Category:
@@ -29,6 +31,15 @@ class Category:
 
     def codes(self, values: Vector) -> np.ndarray:
         return np.searchsorted(self.values, values)
+
+
+def labels_of(levels: Sequence[str]) -> tuple[str, ...]:
+    """A page prints each many times, so long ones are cut, and numbered if they then agree."""
+    cut = [
+        level if len(level) <= LONGEST_LABEL else f"{level[:LONGEST_LABEL]}…" for level in levels
+    ]
+    times = Counter(cut)
+    return tuple(f"{label} {n}" if times[label] > 1 else label for n, label in enumerate(cut, 1))
 
 
 class Piece(NamedTuple):

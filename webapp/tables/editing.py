@@ -89,7 +89,7 @@ def edit(table: Table, cells: Cells) -> Edited:
     if not len(kept):
         raise Refusal("That would leave no rows. Keep at least one.")
     renamed = {old: new for old, new in zip(table.columns, names, strict=False) if old != new}
-    reading = msgspec.structs.replace(table.reading, missing=())
+    reading = msgspec.structs.replace(table.reading, missing=(), kind=(), keep=())
     edited = typed_table(contents, reading, table.has_header or bool(renamed))
     return Edited(edited, renamed, touched, removed)
 

@@ -1,5 +1,6 @@
 """The way from bytes to a table: grid, layout, body, kinds, conventions, columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +12,7 @@ from webapp.messages import Notice, Remedy, counted
 from webapp.settings import Limits
 from webapp.tables.cells.column import Column
 from webapp.tables.cells.evidence import Convention, Evidence, settle
-from webapp.tables.cells.kinds import judge_all
+from webapp.tables.cells.pooling import judge_all
 from webapp.tables.cells.shapes import is_value
 from webapp.tables.errors import TableError
 from webapp.tables.formats import binary
@@ -71,7 +72,7 @@ def body_of(grid: Grid, reading: Reading) -> Body:
 
 def table_of(grid: Grid, body: Body, reading: Reading, limits: Limits) -> Typed:
     layout, has_header = body.layout, any(body.layout.names)
-    trimmed = trim(body.frame, body.suspects, layout, grid.delimiter)
+    trimmed = trim(body.frame, body.suspects, layout, grid.delimiter, reading.ragged == "gaps")
     loaded = schema.convert(trimmed.frame, body.plan.request)
     used = {at: column for at, column in enumerate(loaded) if layout.names[at] or _is_used(column)}
     _check_rows(list(used.values()), limits)
@@ -193,9 +194,12 @@ def _layout_notices(grid: Grid, layout: Layout, table: int | None) -> Iterator[N
     if layout.above:
         skipped = counted(len(layout.above), "line")
         is_row = extent(layout.above[-1]) == len(layout.names) and not is_comment(layout.above[-1])
+        title = next(
+            (row for row in layout.above if re.search(r"\w", "".join(row))), layout.above[0]
+        )
         yield Notice(
             "title_skipped",
-            f"Skipped {skipped} above the table: {quoted_row(layout.above[0])}.",
+            f"Skipped {skipped} above the table: {quoted_row(title)}.",
             as_names(layout.above[-1], len(layout.above)) if is_row else [],
         )
     if layout.below:

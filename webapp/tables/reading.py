@@ -23,4 +23,5 @@ class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
     missing: tuple[str, ...] = ()  # further values that mark a gap
     keep: tuple[str, ...] = ()  # values that are data although they look like gaps
     summaries: Literal["kept"] | None = None  # rows such as totals and means
+    ragged: Literal["gaps"] | None = None  # rows with too many cells, however many there are
     spellings: Literal["merged", "apart"] | None = None  # of levels such as North and north

@@ -32,12 +32,13 @@ class StoredColumn(msgspec.Struct, omit_defaults=True):
     percent: bool = False
 
 
-class Stored(msgspec.Struct):
+class Stored(msgspec.Struct, omit_defaults=True):
     columns: list[StoredColumn]
     has_header: bool
     decimal: str | None
     dates: str | None
     spellings_apart: bool
+    keep: tuple[str, ...] = ()  # numbers that are data, so that nobody is warned of them again
 
 
 def typed_table(
@@ -69,6 +70,7 @@ def write_snapshot(table: Table) -> bytes:
         reading.decimal,
         reading.dates,
         reading.spellings == "apart",
+        reading.keep,
     )
     return msgspec.msgpack.encode(stored)
 
@@ -82,20 +84,20 @@ def read_snapshot(raw: bytes, reading: Reading) -> Table:
             "dates": stored.dates,
             "kind": reading.kind,
             "missing": reading.missing,
-            "keep": reading.keep,
+            "keep": (*stored.keep, *reading.keep),
             "spellings": reading.spellings or ("apart" if stored.spellings_apart else None),
         },
         Reading,
     )
     gaps = {mark.strip() for mark in reading.missing}
     contents = {column.name: _content(column, gaps) for column in stored.columns}
-    table = typed_table(contents, settled, stored.has_header)
+    table = typed_table(contents, msgspec.structs.replace(settled, kind=()), stored.has_header)
     told = {
         name: _as_kind(table.columns[name], kind, settled)
         for name, kind in reading.kind
         if name in table.columns and table.columns[name].kind != kind
     }
-    return replace(table, columns=table.columns | told)
+    return replace(table, columns=table.columns | told, reading=settled)
 
 
 def _as_kind(column: Column, kind: ToldKind, reading: Reading) -> Column:
@@ -115,7 +117,12 @@ def only_values(table: Table, names: list[str]) -> Table:
         codes = {row: text for row, text in content.written.items() if row not in column.slips}
         contents[name] = replace(content, written=codes)
     spellings = table.reading.spellings if table.reading.spellings == "apart" else None
-    reading = Reading(decimal=table.reading.decimal, dates=table.reading.dates, spellings=spellings)
+    keep = tuple(
+        mark for mark in table.reading.keep if any(table.columns[n].holds(mark) for n in names)
+    )
+    reading = Reading(
+        decimal=table.reading.decimal, dates=table.reading.dates, keep=keep, spellings=spellings
+    )
     return typed_table(contents, reading, table.has_header)
 
 

@@ -7,8 +7,11 @@ LONGEST_QUOTE = 60
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text[: 4 * LONGEST_QUOTE].split())
-    return f"“{text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + '…'}”"
+    return f"“{shortened(' '.join(text[: 4 * LONGEST_QUOTE].split()), LONGEST_QUOTE)}”"
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def quoted_row(cells: Iterable[object]) -> str:

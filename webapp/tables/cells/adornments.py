@@ -8,11 +8,11 @@ from webapp.tables.cells import numbers
 from webapp.tables.cells.evidence import count
 
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", strict=True))
-FOOTNOTE = r"(?: ?(?:\[[a-z0-9 ]{1,12}\]|\([a-z]{1,2}\)|[*#†‡§¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]))+"
+FOOTNOTE = r"(?: ?(?:\[[a-z0-9 ]{1,12}\]|\([a-z0-9]{1,2}\)|[*#†‡§¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]))+"
 # ×10⁻³, x 10^-3, or Fortran's D-03. With no sign and nothing raised, 2x10 and 2D6 are not powers.
 POWER = (
     r"(?: ?[×xX*·⋅] ?10(?:(?:\^|\*\*)[({]?([-+]?[0-9]+)[)}]?|([⁻⁺]?[⁰¹²³⁴-⁹]+)|(-[0-9]+))"
-    r"|[dD]([-+][0-9]+))"
+    r"|(?:[dD]| [eE])([-+][0-9]+))"
 )
 BARE_POWER = r"^10(\^|[⁻⁰¹²³⁴-⁹])"
 MAGNITUDES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "mn": 6, "million": 6, "Mio": 6}
@@ -20,6 +20,7 @@ MAGNITUDES |= {"B": 9, "bn": 9, "billion": 9, "trillion": 12}
 OF_MONEY = MAGNITUDES | {"m": 6, "MM": 6, "b": 9, "T": 12}
 FLAG = "^(?:[abcdefprsuvxz]{1,3}|[inEPR])$"  # none is a unit of mass, length or volume
 ORDINALS = ("st", "nd", "rd", "th")
+ODD_SINGULARS = {"feet": ["foot"], "people": ["person"]}  # beside inch, Tag and Stunde
 SUFFIXED = rf"[0-9%] ?({numbers.UNIT})$"
 CURRENCY_LAST = rf"^([-0-9.,' ]+(?:{'|'.join(OF_MONEY)})) ?({numbers.CURRENCY})$"
 _DIGITS = r"[-+]?[0-9.,' ]*[0-9]"
@@ -45,7 +46,9 @@ def strip(text: pl.Series, is_plain: pl.Series, has_few_levels: bool) -> Bare | 
     odd = odd.filter(odd.str.contains(r"^\W*[A-Z]{0,3}\W*[0-9]"))
     bare = None
     if odd.str.contains(f"[0-9]{POWER}$|{BARE_POWER}").any():
-        bare, odd = Bare(text := _with_exponents(text)), _with_exponents(odd)
+        before, text = text, _with_exponents(text)
+        bare, is_plain = Bare(text), is_plain | text.ne_missing(before)
+        odd = odd.filter(odd == _with_exponents(odd))
     if odd.str.contains(f"[0-9%]{FOOTNOTE}$").any():
         bare = Bare(text := text.str.replace(f"([0-9%]){FOOTNOTE}$", "${1}"), "flags")
     if odd.str.contains(CURRENCY_LAST).any():
@@ -65,6 +68,9 @@ def strip(text: pl.Series, is_plain: pl.Series, has_few_levels: bool) -> Bare | 
         exponent = suffix.replace_strict({k: f"e{v}" for k, v in OF_MONEY.items()}, default="")
         return Bare(stem + exponent, "magnitudes")
     is_flag = suffix.str.contains(FLAG).fill_null(False)
+    # Several letters on numbers of one size, beside plain ones, are no units whichever they are.
+    if in_line and len(found) > 1 and all(len(mark) == 1 and mark.isupper() for mark in found):
+        is_flag = suffix.is_not_null()
     set_off = count(text.filter(is_flag).str.contains(" [a-zA-Z]+$")) == count(is_flag)
     is_varied = plain.any() or suffix.filter(is_flag).n_unique() > 1
     are_flags = 2 * count(is_flag) > suffixed and (set_off or count(plain) >= count(is_flag))
@@ -88,7 +94,8 @@ def _in_one_unit(
         written, written.str.strip_suffix(".").str.replace(r"^(\p{L}{2,})s$", "${1}")
     )
     usual = singular.drop_nulls().mode().sort()[0]
-    has_unit = (singular == usual).fill_null(False)
+    is_one = (stem == "1") & singular.is_in([usual[:-1], *ODD_SINGULARS.get(usual, ())])
+    has_unit = ((singular == usual) | (is_one & (len(usual) > 3))).fill_null(False)
     if usual in ORDINALS or count(has_unit) <= RARE * count(plain):
         return None
     unit = suffix.filter(has_unit).mode().sort()[0]

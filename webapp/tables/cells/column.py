@@ -22,7 +22,7 @@ from webapp.tables.reading import Reading
 from webapp.tables.wording import quoted
 
 MICROSECONDS_A_DAY = 86_400e6
-MOST_SLIPS = 0.25  # of the filled cells; past that, and past two, the user is asked
+MOST_SLIPS = 0.25  # of the filled cells; past that and two, or at half, the user is asked
 FIRST_WAY = {"number": "point", "date": "dmy"}
 
 
@@ -118,16 +118,20 @@ class Column:
         content = self._judged
         if not self.way and content.evidence.matters:
             return notices.question(self.name, content)
+        told = dict(self._reading.kind).get(self.name)
+        if told and told != ("number" if self.kind == "boolean" else self.kind):
+            return notices.question_about_kind(self.name, told)
         if not self._guess:
             return None
         if content.how == "open code":
             return notices.question_about_na(self.name, self._reading)
-        if not self.has_words or self.name in dict(self._reading.kind):
+        if not self.has_words or told:
             return None
         # Labels under the last value, such as "slope" and "R²", are not slips among the data.
         end = np.flatnonzero(~self.gaps).max(initial=0)
         doubtful = sum(row < end or not text[0].isalpha() for row, text in self.slips.items())
-        if doubtful > max(2, MOST_SLIPS * (filled := content.cells.count())):
+        filled = content.cells.count()
+        if doubtful > max(2, MOST_SLIPS * filled) or 2 * doubtful >= max(4, filled):
             return notices.question_about_slips(self.name, self.kind, self.slips, filled)
         return None
 
@@ -151,7 +155,7 @@ class Column:
     def as_text(self, rows: pl.Series) -> pl.Series:
         """These rows in standard form, with null for every gap."""
         cells = self._content.cells.gather(rows)
-        if self.kind == "category" or self.question:
+        if self.kind == "category" or (self.question and cells.dtype == pl.String):
             return cells
         if self.kind == "date":
             return self._parsed.gather(rows).dt.to_string(self._date_format)
@@ -183,6 +187,10 @@ class Column:
         return Content(
             self.kind, cells, unit=content.unit, written=written, percent=self.percent, way=self.way
         )
+
+    def holds(self, mark: str) -> bool:
+        """Whether a number such as "-999" is among the values."""
+        return self.kind == "number" and _gap_mark(mark, self._way) in self.values
 
     @property
     def has_words(self) -> bool:
@@ -274,7 +282,8 @@ class Column:
             )
             if suspect := find_gap_code(self.values, self._marks(self._reading.keep)):
                 yield notices.gap_code(self.name, suspect._replace(is_proven=False), self._reading)
-            if self.name not in dict(self._reading.kind):
+            yield from notices.about_midnight(self.name, self._judged, self.values)
+            if self._guess and self.name not in dict(self._reading.kind):
                 yield from notices.maybe_dates(self.name, self.values)
             yield from notices.about_labels(self.name, self._content)
 

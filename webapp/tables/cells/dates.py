@@ -65,13 +65,14 @@ ZONES = {
 _TIME = (
     r"(?:(?:t|,? +| at )(?P<hour>[01]?[0-9]|2[0-4]):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))? ?(?:(?P<half>[ap])\.? ?m\.?)?"
-    r" ?(?P<zone_name>[a-z]{1,4})?"
+    r" ?(?P<zone_name>[a-z]+/[a-z_/]+|[a-z]{1,5})?"
     r"(?:(?P<zone>[-+][0-9]{1,2}?):?(?P<zone_minute>[0-9]{2})?(?: \([a-z ]+\)| utc)?)?)?"
 )
 _EITHER_ORDER = rf"{_DAY}(?:[-/]|\. ?){_MONTH}(?:[-/]|\. ?){_ANY_YEAR}{_TIME}"
 _FORMS = [
     _EITHER_ORDER,
     rf"(?P<year>[1-8][0-9]{{3}})[-/.]{_MONTH}[-/.]{_DAY}{_TIME}",
+    rf"{_YEAR}[年년] ?{_MONTH}[月월](?: ?{_DAY}[日일]{_TIME})?",
     rf"{_DAY}\.?[-/ ]?{_NAME},?[-/ ]?{_ANY_YEAR}{_TIME}",
     rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_ANY_YEAR}{_TIME}",
     rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_TIME})?",
@@ -101,7 +102,7 @@ def survey(text: pl.Series, near: int | None = None) -> tuple[dict[str, pl.Serie
     first = _first_of_century(parts["year"].unique().cast(pl.Int32).to_list(), near)
     year = pl.when(year < 100).then(first + (year - first) % 100).otherwise(year)
     day, month = pl.col("day").fill_null("1"), pl.col("month").replace(MONTHS)
-    time = _time_of_day() if parts["hour"].count() else pl.duration(time_unit="us")
+    time = _time_of_day(parts) if parts["hour"].count() else pl.duration(time_unit="us")
     usual = _date(year, month, day)
     swapped = pl.when("either").then(_date(year, day, month)).otherwise(usual)
     parsed = parts.select("cell", dmy=usual + time, mdy=swapped + time)
@@ -181,7 +182,7 @@ def _date(year: pl.Expr, month: pl.Expr, day: pl.Expr) -> pl.Expr:
     return iso.str.to_date("%Y-%m-%d", strict=False).cast(MICROSECONDS)
 
 
-def _time_of_day() -> pl.Expr:
+def _time_of_day(parts: pl.DataFrame) -> pl.Expr:
     def part(name: str) -> pl.Expr:
         return pl.col(name).str.replace(",", ".").cast(pl.Float64).fill_null(0)
 
@@ -189,8 +190,10 @@ def _time_of_day() -> pl.Expr:
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     west = pl.col("zone").str.starts_with("-")
     zone = 60 * part("zone") + pl.when(west).then(-1).otherwise(1) * part("zone_minute")
+    # A zone that every cell shares cancels out of every slope, so it need not be known.
+    unknown = 0 if parts["zone_name"].n_unique() == 1 else None
     zone += 60 * pl.col("zone_name").fill_null("z").replace_strict(
-        ZONES, default=None, return_dtype=pl.Float64
+        ZONES, default=unknown, return_dtype=pl.Float64
     )
     seconds = 60 * (60 * hour + part("minute") - zone) + part("second")
     return (seconds * 1e6).round().cast(pl.Int64).cast(pl.Duration("us"))

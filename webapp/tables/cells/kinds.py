@@ -1,7 +1,6 @@
 """Judging a column's kind from all of its cells."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,14 +10,14 @@ from webapp.tables.cells import adornments, dates, durations, numbers, periods
 from webapp.tables.cells.evidence import Evidence, count
 from webapp.tables.cells.gaps import GAP_AMONG_VALUES, GAP_AMONG_WORDS
 from webapp.tables.cells.shapes import ANY_NUMBER, ANY_VALUE, BOOLEAN, Shape, shape_of
-from webapp.tables.formats.grid import MANY_ROWS
-from webapp.tables.reading import Reading, ToldKind
+from webapp.tables.reading import ToldKind
 
 Kind = Literal["number", "date", "boolean", "category"]
 
 FEW_LEVELS = 10
 RARE = 0.1
 SAMPLE = 5000
+FIRST_NUMBER = r"((?:^-| -)?[0-9]+(?:[.,][0-9]+)*)"
 # Beside one of these, NA is North America.
 REGIONS = ("EU", "AS", "AF", "SA", "OC", "EMEA", "APAC", "LATAM", "ASIA", "EUW", "OCE")
 
@@ -40,18 +39,6 @@ class Content:
     levels: tuple[str, ...] | None = None  # in their stored order
     percent: bool = False
     way: str | None = None  # the decimal mark, or the order of day and month
-
-
-def judge_all(body: Mapping[str, pl.Series], reading: Reading) -> dict[str, Content]:
-    kinds = dict(reading.kind)
-
-    def judged(name: str) -> Content:
-        return judge(body[name], reading.missing, kinds.get(name), reading.keep)
-
-    if len(next(iter(body.values()))) < MANY_ROWS:
-        return {name: judged(name) for name in body}
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # polars lets go of the interpreter
-        return dict(zip(body, pool.map(judged, body), strict=True))
 
 
 def judge(
@@ -118,7 +105,7 @@ def _as_compact_dates(cells: pl.Series, told: ToldKind | None) -> Content | None
     if told == "number" or not (told or periods.might_be_compact(first)):
         return None
     moments, is_proven = periods.compact_dates(cells)
-    if not (is_proven or told):
+    if not (is_proven or (told and moments.count())):
         return None
     text = cells if cells.dtype == pl.String else _as_text(cells)
     words = text.filter(moments.is_null()).drop_nulls().unique()
@@ -161,8 +148,11 @@ class _Cells:
         self.plain = count(self.is_plain)
 
     def as_plain(self) -> Content | None:
-        if self.told and not self.plain:
-            return Content("number", self.filled, self.evidence, words=self.filled.unique())
+        if self.told and not self.plain:  # as in "week 3", or 12.3 ± 0.4
+            bare = self.text.str.extract(FIRST_NUMBER).str.strip_chars()
+            readable, evidence = numbers.survey(bare)
+            readable = readable.fill_null(False)
+            return self._content("number", readable, evidence=evidence, bare=bare, how="first")
         return self._content("number", self.is_plain, evidence=self.evidence)
 
     def as_spans(self) -> Content | None:

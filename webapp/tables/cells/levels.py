@@ -8,6 +8,8 @@ import polars as pl
 from webapp.tables.cells.kinds import Content
 
 SHORT_CODE = r"^\p{L}{1,2}$"  # Aa and aa can be different things
+MIXED_CASE = r"^\p{L}*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll})\p{L}*$"
+MIXED_IN_CODES = 2
 
 
 def in_order(words: pl.Series) -> tuple[str, ...]:
@@ -31,6 +33,8 @@ def other_spellings(content: Content, with_codes: bool) -> dict[str, str]:
         not with_codes and "yes" not in content.words.str.to_lowercase()
     ):  # beside it, "no" is a word
         alike = alike.filter(~plain.str.contains(SHORT_CODE))
+    if not with_codes:  # one NOrth is a slip, but in AaBb beside AAbb the capitals are meant
+        alike = alike.filter(word.str.contains(MIXED_CASE).sum().over(plain) < MIXED_IN_CODES)
     if alike.is_empty():
         return {}
     counts = content.cells.alias("word").value_counts().join(alike, on="word")

@@ -1,6 +1,7 @@
 """What a user is asked or told about a column, once a model uses it."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 
 import numpy as np
 import polars as pl
@@ -31,6 +32,7 @@ KEEP_APART = Remedy("Keep them apart", {"spellings": "apart"})
 ASSUMED = {
     "flags": ("flags_ignored", "has flags or footnote marks after its numbers, which were ignored"),
     "magnitudes": ("magnitudes", "was read with K, M and B as thousands, millions and billions"),
+    "first": ("first_number", "holds text, and the first number in each cell was read"),
     "spans": ("year_spans", "holds spans of years, and each was read as its first year"),
     "durations": ("durations", "was read as numbers of {unit}"),
     "compact dates": ("compact_dates", "was read as dates, since all its numbers are valid ones"),
@@ -75,6 +77,15 @@ def question_about_slips(
             ),
             _as_kind(name, "category"),
         ],
+    )
+
+
+def question_about_kind(name: str, kind: str) -> TableError:
+    field = f"kind.{name}"
+    return TableError(
+        f"No cell of {name} can be read as a {kind}.",
+        option=field,
+        choices=[Remedy("Read it as it was", {field: None})],
     )
 
 
@@ -123,14 +134,26 @@ def about_notation(name: str, content: Content, reading: Reading) -> Iterator[No
 
 
 def about_century(name: str, content: Content, years: tuple[int, int]) -> Iterator[Notice]:
-    """Most programs begin two-digit years at 1969."""
-    text = content.cells
-    if years[0] < 1969 and text.dtype == pl.String and not text.str.contains("[0-9]{4}").any():
+    """Most programs begin two-digit years at 1969, and few data are from the future."""
+    text, is_surprising = content.cells, years[0] < 1969 or years[1] > date.today().year
+    if is_surprising and text.dtype == pl.String and not text.str.contains("[0-9]{4}").any():
         yield Notice(
             "assumed_century",
             f"The two-digit years of {name} were read as {years[0]} to {years[1]}. "
             "For other centuries, write all four digits.",
         )
+
+
+def about_midnight(name: str, content: Content, values: NDArray[np.float64]) -> Iterator[Notice]:
+    """Times of day that only ever rise, but for falling from late to early."""
+    if content.how != "durations":
+        return
+    times = values[~np.isnan(values)] / (86_400 if content.unit == "seconds" else 1440)
+    steps = np.diff(times)
+    falls = steps[steps < 0]
+    if 0 < 2 * len(falls) < len(steps) and times.max() <= 1 and falls.max() < -0.75:
+        text = f"{name} seems to run past midnight, where it starts again from 0. Add the dates."
+        yield Notice("past_midnight", text, prominent=True)
 
 
 def maybe_dates(name: str, values: NDArray[np.float64]) -> Iterator[Notice]:

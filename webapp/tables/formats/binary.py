@@ -1,14 +1,8 @@
 """Workbooks and Parquet, Stata and SPSS files, which unpacker.py opens at a safe distance."""
 
-import json
-import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -19,6 +13,7 @@ from webapp.tables.errors import NotATable, TableError
 from webapp.tables.formats.archives import unpacked_size
 from webapp.tables.formats.decoding import not_a_table
 from webapp.tables.formats.grid import Grid, grid_of
+from webapp.tables.formats.isolation import Damaged, unpack
 from webapp.tables.formats.limits import BYTES_PER_CELL, SPARE_LINES, check_size, too_large_unpacked
 from webapp.tables.reading import Reading
 from webapp.tables.wording import quoted, some
@@ -31,10 +26,7 @@ SIGNATURES = {
     "SPSS file": rb"\$FL[23]@",
 }
 ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-UNPACKER = Path(__file__).with_name("unpacker.py")
-MOST_SECONDS = 120
 MOST_BUTTONS = 8
-OUT_OF_MEMORY = rb"memory allocation|MemoryError|capacity overflow|too large|limit exceeded"
 
 
 def format_of(raw: bytes) -> str | None:
@@ -61,6 +53,11 @@ def read_workbook(raw: bytes, sheet: str | None, limits: Limits) -> Grid:
         message = f"There is no sheet {quoted(sheet[:100])}. This workbook has {listed}."
         raise TableError(message, option="sheet", choices=remedies)
     if frame.is_empty():
+        try:
+            check_size(facts["rows"], facts["columns"], limits)
+        except TableError as error:
+            error.choices = remedies
+            raise
         fault = None if sheet is None else "sheet"
         raise TableError("There is no data: the sheet is empty.", option=fault, choices=remedies)
     text = f"Read the sheet {quoted(facts['sheet'])}. This workbook also has {listed}."
@@ -82,6 +79,7 @@ def read_columns(
     """A file that states its own names and types."""
     numbers = [name for name, told in reading.kind if told == "number"]
     facts, frame = _unpack(raw, kind, limits, numbers=numbers)
+    check_size(facts["rows"], facts["columns"], limits)
     return frame, list(_about_columns(facts, reading))
 
 
@@ -130,36 +128,15 @@ def _unpack(
         "rows": limits.rows + SPARE_LINES,
         "columns": limits.columns,
         "cells": most_bytes // BYTES_PER_CELL,
-        "bytes": most_bytes,
     }
-    if len(command := json.dumps(orders)) > 10_000:
-        raise TableError("No sheet or column has so long a name.")
-    # Every thread's stack counts against the bound on memory.
-    threads = {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"}
-    any_zone = {"POLARS_IGNORE_TIMEZONE_PARSE_ERROR": "1"}
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", UNPACKER, command],
-            input=raw,
-            capture_output=True,
-            timeout=MOST_SECONDS,
-            env=os.environ | threads | any_zone,
-        )
-    except subprocess.TimeoutExpired:
+        return unpack(raw, orders, most_bytes)
+    except TimeoutError:
         raise not_a_table("This file takes too long to unpack.") from None
-    if done.returncode:
-        if re.search(OUT_OF_MEMORY, done.stderr):
-            raise too_large_unpacked(limits)
-        raise _damaged(kind)
-    answer = BytesIO(done.stdout)
-    facts = json.loads(answer.readline())
-    table = answer.read()
-    if not table:
-        check_size(facts["rows"], facts["columns"], limits)
-    frame = pl.read_ipc(table) if table else pl.DataFrame()
-    if frame.estimated_size() > most_bytes:
-        raise too_large_unpacked(limits)
-    return facts, frame
+    except MemoryError:
+        raise too_large_unpacked(limits) from None
+    except Damaged:
+        raise _damaged(kind) from None
 
 
 def _damaged(kind: str) -> TableError:

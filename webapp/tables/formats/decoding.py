@@ -44,6 +44,8 @@ NOT_TABLES = {
 }
 WHAT_TO_SEND = "Upload a CSV, Excel, OpenDocument, Parquet, Stata or SPSS file, or paste the cells."
 OPENING = 1000
+# Western words have their accents among plain letters.
+NOT_WESTERN = re.compile(r"[^\s,;]*[^\0-~](?:[^\0-~]|[\\^_`{|}@\[\]]){2}[^\s,;]*")
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,12 @@ def decode(raw: bytes, told: str | None) -> Text:
     data = decoded.markup if encoding.name == "utf-8" else text.encode()
     if "\0" in opening:  # a logger's padding, or UTF-16 without its mark
         data = data.replace(b"\0", b"")
-    if encoding.name.startswith("utf") or not (odd := re.search(r"\S*[^\0-~]{3}\S*", opening)):
+    if encoding.name.startswith("utf") or not (odd := NOT_WESTERN.search(opening)):
         return Text(data, encoding.name)
     notice = Notice(
         "encoding",
-        f"This file does not say what alphabet it is in, so {quoted(odd[0])} may be garbled. "
-        "Its numbers are not affected.",
-        _remedies("cp1251", "cp932", "gb18030", "cp949"),
+        f"This file does not say what alphabet it is in, so {quoted(odd[0])} may be garbled.",
+        [*_remedies("cp1251", "cp932", "gb18030"), Remedy("Choose another", {"view": "reading"})],
     )
     return Text(data, encoding.name, (notice,))
 

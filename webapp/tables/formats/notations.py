@@ -26,7 +26,7 @@ LIST = re.compile(
     r"(?P<name>[^=:,;\t]{1,80}?) *(?:=|:|<-)\s*(?:[\w.]*[(\[{]+)?(?P<items>[^=]*[^=)\]};,\s])"
     r"[)\]};,\s]*"
 )
-SEPARATORS = (r"\s*[;\t]\s*", r",\s+", r"\s*,\s*", r"\s+")
+SEPARATORS = (r"\s*[;|\t]\s*", r",\s+", r"\s*,\s*", r"\s+")
 
 
 def rewrite(data: bytes) -> tuple[str, bytes] | None:
@@ -132,8 +132,15 @@ def _named_rows(names: list[str], points: list[list[str]]) -> list[str]:
 def _bare_points(text: str) -> list[str] | None:
     """1,5.5 2,7.5 3,11.3 on a single line."""
     points = [point.split(",") for point in re.split(r" *; *|(?<!,) +", text.strip())]
-    is_pairs = len(points) > 2 and all(len(point) == 2 for point in points)
-    return list(map("\t".join, points)) if is_pairs and "\n" not in text.strip() else None
+    odd = [at for at, point in enumerate(points) if len(point) != 2]
+    if "\n" in text.strip() or len(points) - len(odd) < max(3, 2 * len(odd)):
+        return None
+    if odd:
+        raise TableError(
+            f"Point {odd[0] + 1}, {quoted(','.join(points[odd[0]]))}, is not like the others. "
+            "Give it 2 values with a comma between them."
+        )
+    return list(map("\t".join, points))
 
 
 def _lists(text: str) -> list[str] | None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from webapp.settings import MB, Limits
 from webapp.tables.formats.delimiters import find_delimiter, from_name, name_of, split
 from webapp.tables.formats.grid import HEAD_ROWS, Grid, Request
-from webapp.tables.formats.limits import SPARE_LINES, check_size
+from webapp.tables.formats.limits import SPARE_LINES, check_size, too_large
 from webapp.tables.formats.notations import rewrite
 from webapp.tables.formats.parser import SPARE_COLUMNS, Parser
 from webapp.tables.formats.quotes import mend_quotes
@@ -22,6 +22,7 @@ HEAD_BYTES, FEWEST_HEAD_ROWS, LONGEST_HEAD = 2**17, 8, 16 * MB
 QUOTED_LINES = re.compile(
     rb'(?=.*\n.*[0-9][,;]-?[0-9])(?:"(?=.*[,;])(?:[^"\n]|"")*+" *(?:[\r\n]+|\Z))++'
 )
+QUOTED_CELL = re.compile(rb'"(?<![^,;|\t\n ]")(?:[^"]++|"")*+"(?![^,;|\t\r\n ])')
 
 
 def read_text(text: bytes, told: str | None, limits: Limits) -> Grid:
@@ -60,16 +61,32 @@ def _count_lines(data: bytes) -> int:
 
 
 def _head(data: bytes) -> bytes:
-    """The first lines past any opening comments: many short ones, or a few long ones."""
+    """The first lines past any opening comments, to the end of a row."""
     opening = re.match(rb"(?:(?:[#%].*|[\r\t ,;]*)\n){0,5000}", data)
-    start = opening.end() if opening else 0
+    end = _after_lines(data, opening.end() if opening else 0)
+    if end < len(data) and data.count(b'"', 0, end) % 2:  # it may end in a cell that spans lines
+        long_cells = 0
+        for cell in QUOTED_CELL.finditer(data, 0, LONGEST_HEAD):
+            if cell.start() >= end:
+                break
+            if cell.end() > end:
+                long_cells += 1
+                row_end = data.find(b"\n", cell.end()) + 1 or len(data)
+                end = _after_lines(data, row_end) if long_cells < FEWEST_HEAD_ROWS else row_end
+    return data[:end]
+
+
+def _after_lines(data: bytes, start: int) -> int:
+    """The place after many short lines, or a few long ones."""
     for count, size in ((HEAD_ROWS, HEAD_BYTES), (FEWEST_HEAD_ROWS, LONGEST_HEAD)):
         *lines, rest = data[start : start + size].split(b"\n", count)
         if len(lines) < count and start + size >= len(data):
-            return data
+            return len(data)
         if len(lines) >= FEWEST_HEAD_ROWS:
-            return data[: min(start + size, len(data)) - len(rest)]
-    return data[: start + LONGEST_HEAD]
+            return min(start + size, len(data)) - len(rest)
+    if not lines:
+        raise too_large(f"has a line of more than {LONGEST_HEAD // MB} MB")
+    return start + LONGEST_HEAD - len(rest)
 
 
 def _grid(
@@ -83,9 +100,6 @@ def _grid(
 ) -> Grid:
     head = _head(data)
     whole = len(head) == len(data)
-    if not whole and head.count(b'"') % 2 and (closing := data.find(b'"', len(head))) > 0:
-        # The head may end inside a cell that spans lines.
-        head = data[: min(data.find(b"\n", closing) + 1 or len(data), len(head) + HEAD_BYTES)]
     mended = mend_quotes(head, separator)
     numbered = list(split(mended, separator))
     rows = [row for _, row in numbered]

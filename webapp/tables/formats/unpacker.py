@@ -1,20 +1,21 @@
-"""A program that unpacks one binary file, within a bound on its own memory.
+"""A program that unpacks binary files, within a bound on its own memory.
 
 A few kilobytes can describe billions of cells, and the libraries end their process when they
 cannot allocate them. So this runs in a process of its own, and imports nothing from webapp.
 
-It takes its orders as JSON in its argument and the file on standard input. It writes one line of
-JSON and then, unless the table is over a limit, the table in Arrow's format.
+For each file it receives orders as JSON, then the file. It sends the table in Arrow's format, a
+few columns at a time and none if it is over a limit, then an empty message, then facts as JSON.
 """
 
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -22,12 +23,12 @@ import polars as pl
 import python_calamine as calamine
 
 OWN_NEEDS = 2**28  # bytes for the interpreter and the libraries
-CELLS_A_BATCH = 100_000
+CELLS_A_BATCH, CELLS_A_MESSAGE = 100_000, 2_000_000
 OPEN_DOCUMENT = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 PERIODS = {"M": "mo", "Q-DEC": "q", "Y-DEC": "y", "A-DEC": "y", "D": "d"}  # pandas', from 1970
 
 Facts = dict[str, Any]
-Unpacked = tuple[Facts, pl.DataFrame | None]
+Unpacked = tuple[Facts, Iterable[pl.DataFrame]]  # the table, in groups of columns
 Merge = tuple[int, int, int]  # a column, and the first and last rows of a merged cell
 
 
@@ -41,10 +42,16 @@ def unpack_workbook(raw: bytes, orders: Facts) -> Unpacked:
     for about in book.sheets_metadata:
         if orders["sheet"] not in (None, about.name):
             continue
-        sheet = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
+        try:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
+        except calamine.CalamineError:  # also what it says of too many cells
+            stated = facts | {"sheet": about.name} | _xlsx_stated_size(raw, about.name)
+            if _is_over(stated, orders):
+                return stated, ()
+            raise
         found = facts | {"sheet": about.name, "rows": sheet.height, "columns": sheet.width}
         if _is_over(found, orders):
-            return found, None
+            return found, ()
         cells, has_numbers = _as_text(sheet)
         is_table = has_numbers and about.visible == calamine.SheetVisibleEnum.Visible
         if is_table or chosen is None or chosen[2].is_empty():
@@ -52,7 +59,7 @@ def unpack_workbook(raw: bytes, orders: Facts) -> Unpacked:
         if is_table:
             break
     if chosen is None:
-        return facts, None
+        return facts, ()
     found, sheet, cells = chosen
     if is_ods:
         merges, hidden = _ods_formatting(raw, sheet.name)
@@ -62,7 +69,14 @@ def unpack_workbook(raw: bytes, orders: Facts) -> Unpacked:
     top, left = sheet.start or (0, 0)
     hidden = [row + 1 for row in hidden if top <= row < top + cells.height]
     merges = [(column - left, first - top, last - top) for column, first, last in merges]
-    return found | {"hidden": len(hidden), "first_hidden": hidden[:5]}, _filled_down(cells, merges)
+    cells = _filled_down(cells, merges)
+    parts = (cells[:, columns] for columns in _groups(cells.height, cells.width))
+    return found | {"hidden": len(hidden), "first_hidden": hidden[:5]}, parts
+
+
+def _groups(rows: int, columns: int) -> list[slice]:
+    width = CELLS_A_MESSAGE // (rows + 1) + 1
+    return [slice(first, first + width) for first in range(0, columns, width)]
 
 
 def _as_text(sheet: calamine.CalamineSheet) -> tuple[pl.DataFrame, bool]:
@@ -113,7 +127,7 @@ def _filled_down(cells: pl.DataFrame, merges: list[Merge]) -> pl.DataFrame:
     return cells.with_columns(pl.Series(str(at), text, pl.String) for at, text in columns.items())
 
 
-def _xlsx_hidden_rows(raw: bytes, name: str) -> list[int]:
+def _xlsx_sheet(raw: bytes, name: str) -> IO[bytes]:
     archive = ZipFile(BytesIO(raw))
     sheets, parts = (
         ElementTree.fromstring(archive.read(path)).iter()
@@ -123,8 +137,21 @@ def _xlsx_hidden_rows(raw: bytes, name: str) -> list[int]:
         one.attrib.values() for one in sheets if one.get("sheetId") and one.get("name") == name
     )
     path = next(part.attrib["Target"] for part in parts if part.get("Id") in names)
+    return archive.open(path[1:] if path.startswith("/") else f"xl/{path}")
+
+
+def _xlsx_stated_size(raw: bytes, name: str) -> Facts:
+    with _xlsx_sheet(raw, name) as sheet:
+        corner = re.search(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"', sheet.read(2**12))
+    if not corner:
+        return {}
+    columns = sum((letter - ord("@")) * 26**at for at, letter in enumerate(corner[1][::-1]))
+    return {"rows": int(corner[2]), "columns": columns}
+
+
+def _xlsx_hidden_rows(raw: bytes, name: str) -> list[int]:
     hidden: list[int] = []
-    with archive.open(path[1:] if path.startswith("/") else f"xl/{path}") as sheet:
+    with _xlsx_sheet(raw, name) as sheet:
         rest = b""
         while block := sheet.read(2**20):
             text, _, rest = (rest + block).rpartition(b">")
@@ -166,11 +193,11 @@ def unpack_parquet(raw: bytes, orders: Facts) -> Unpacked:
     schema = table.collect_schema()
     facts: Facts = {"rows": table.select(pl.len()).collect().item(), "columns": len(schema)}
     if _is_over(facts, orders):
-        return facts, None
+        return facts, ()
     plain = {name: _plain(pl.nth(at), dtype) for at, (name, dtype) in enumerate(schema.items())}
     kept = [column.alias(name) for name, column in plain.items() if column is not None]
     facts["left_out"] = [name for name, column in plain.items() if column is None]
-    return facts, table.select(kept).collect()
+    return facts, (table.select(kept[some]).collect() for some in _groups(facts["rows"], len(kept)))
 
 
 def _plain(column: pl.Expr, dtype: pl.DataType) -> pl.Expr | None:
@@ -202,7 +229,7 @@ def unpack_labelled(raw: bytes, orders: Facts) -> Unpacked:
     about = read(BytesIO(raw), metadataonly=True, output_format="dict")[1]
     facts: Facts = {"rows": about.number_rows or 0, "columns": about.number_columns}
     if _is_over(facts, orders):
-        return facts, None
+        return facts, ()
     frame = pl.DataFrame(read(BytesIO(raw), output_format="polars")[0])
     facts |= {"labelled": [], "partly_labelled": {}}
     for name, labels in about.variable_value_labels.items():
@@ -216,7 +243,8 @@ def unpack_labelled(raw: bytes, orders: Facts) -> Unpacked:
             frame = frame.with_columns(frame[name].replace_strict(named, return_dtype=pl.String))
             facts["labelled"].append(name)
     plain = (_plain(pl.col(name), dtype) for name, dtype in frame.schema.items())
-    return facts, frame.select(column for column in plain if column is not None)
+    kept = [column for column in plain if column is not None]
+    return facts, (frame.select(kept[some]) for some in _groups(frame.height, len(kept)))
 
 
 def _is_over(size: Facts, orders: Facts) -> bool:
@@ -226,23 +254,51 @@ def _is_over(size: Facts, orders: Facts) -> bool:
     )
 
 
-def main() -> None:
-    orders = json.loads(sys.argv[1])
-    raw = sys.stdin.buffer.read()
+def send(pipe: IO[bytes], *messages: bytes) -> None:
+    for message in messages:
+        pipe.write(len(message).to_bytes(8))
+        pipe.write(message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(length := pipe.read(8))
+    if len(length) < 8 or len(message := pipe.read(size)) < size:
+        raise EOFError
+    return message
+
+
+def _bound_memory(most: int) -> None:
     if sys.platform == "linux":
         import resource
 
-        most = OWN_NEEDS + 2 * len(raw) + orders["bytes"]
-        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[0]
+        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+        resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _answer(orders: Facts, raw: bytes) -> Facts:
+    _bound_memory(OWN_NEEDS + 2 * len(raw) + orders["bytes"])
     unpackers = {"workbook": unpack_workbook, "Parquet file": unpack_parquet}
-    facts, frame = unpackers.get(orders["format"], unpack_labelled)(raw, orders)
-    sys.stdout.buffer.write(json.dumps(facts).encode() + b"\n")
-    if frame is not None:
-        # Slice by slice, or the writer would first copy the whole table into one piece.
-        frame.lazy().sink_ipc(sys.stdout.buffer)
+    try:
+        facts, parts = unpackers.get(orders["format"], unpack_labelled)(raw, orders)
+        for part in parts:
+            part.write_ipc(message := BytesIO())
+            send(sys.stdout.buffer, message.getvalue())
+    except MemoryError:
+        return {"fault": "memory"}
+    except Exception:  # the libraries have no common base for their errors
+        return {"fault": "damaged"}
+    return facts
+
+
+def main() -> None:
+    with suppress(EOFError, KeyboardInterrupt):  # the server has gone
+        send(sys.stdout.buffer, b"ready")
+        while True:
+            facts = _answer(json.loads(receive(sys.stdin.buffer)), receive(sys.stdin.buffer))
+            send(sys.stdout.buffer, b"", json.dumps(facts).encode())
 
 
 if __name__ == "__main__":

@@ -91,7 +91,9 @@ def _is_data(row: Row) -> bool:
 
 
 def _is_heading(row: Row) -> bool:
-    """Words, alone or before a run of years."""
+    """A comment, or words, alone or before a run of years."""
+    if is_comment(row) and len(row) > 1 and not is_value(row[1]):
+        return True
     if not row or (is_plain_number(row[0]) and len(row[0]) != 4):
         return False
     shapes = []
@@ -136,6 +138,10 @@ def _starts_table(rows: Rows, top: int, at: int, data: int) -> bool:
     is_apart = any(not rows[place] for place in range(at - 1, data))
     if not top and not is_repeat and not _is_table(before, above):
         return False
+    # Another run starts its first column again, under a title or a comment such as "# run 2".
+    is_rerun = rows[first][0] == after[0][0] and is_value(after[0][0]) and _are_distinct(before)
+    if is_rerun and not is_repeat and any(_filled(r) == 1 or is_comment(r) for r in heading):
+        return True
     if not names:
         return not rows[at - 1] and _has_title(titles, above, before, after)
     if is_repeat:  # another run, or just another page

@@ -139,7 +139,8 @@ def _could_be_names(grid: Grid, at: int, first: int, profile: Profile) -> bool:
     if _is_marked(grid, at):
         between = [row for row in grid.head[at + 1 : first] if _has_words(row)]
         is_last = all(_is_units(row) or len(row) == len(grid.head[at]) for row in between)
-        return is_last and _matches(names, profile) and not names[-1].endswith(".")
+        is_title = names[-1].endswith(".") or (len(names) == 2 and is_value(names[1]))  # run 1
+        return is_last and _matches(names, profile) and not is_title
     return grid.delimiter != " " or _fits(names, profile)
 
 

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from webapp.messages import Notice
-from webapp.tables.wording import quoted, some
+from webapp.tables.wording import quoted, shortened, some
 
 INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b\ufeff]")
+LONGEST_NAME = 500  # a survey's question fits; every link on a page repeats it
 
 
 def default_names(count: int) -> list[str]:
@@ -15,7 +16,7 @@ def default_names(count: int) -> list[str]:
 
 
 def tidy_name(written: str) -> str:
-    return INVISIBLE.sub("", " ".join(written.split()))
+    return shortened(INVISIBLE.sub("", " ".join(written.split())), LONGEST_NAME)
 
 
 def distinct_names(written: dict[int, str]) -> tuple[list[str], list[Notice]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from webapp.messages import Notice, counted
+from webapp.messages import Notice, Remedy, counted
 from webapp.tables.cells.shapes import VALUES, Shape, is_value, shape_of
 from webapp.tables.errors import TableError
 from webapp.tables.formats.grid import Row, extent, row_of
@@ -26,7 +26,7 @@ class Trimmed:
 
 
 def trim(
-    frame: pl.DataFrame, suspects: pl.Series, layout: Layout, delimiter: str | None
+    frame: pl.DataFrame, suspects: pl.Series, layout: Layout, delimiter: str | None, lenient: bool
 ) -> Trimmed:
     skipped, notices = _interruptions(frame, suspects, layout)
     frame = without_rows(frame, skipped)
@@ -34,7 +34,7 @@ def trim(
         frame = frame.head(-len(notes))
         text = f"Skipped {counted(len(notes), 'line')} below the table: {quoted_row(notes[0])}."
         notices.append(Notice("notes_skipped", text))
-    frame, ragged = _without_ragged_cells(frame, len(layout.names), delimiter)
+    frame, ragged = _without_ragged_cells(frame, len(layout.names), delimiter, lenient)
     return Trimmed(frame, skipped, notices + ragged)
 
 
@@ -121,7 +121,7 @@ def _is_note(row: Row, layout: Layout) -> bool:
 
 
 def _without_ragged_cells(
-    frame: pl.DataFrame, width: int, delimiter: str | None
+    frame: pl.DataFrame, width: int, delimiter: str | None, lenient: bool
 ) -> tuple[pl.DataFrame, list[Notice]]:
     """Nobody can tell which cell of an overlong row belongs where, so none of them is used.
 
@@ -136,13 +136,16 @@ def _without_ragged_cells(
     long = pl.repeat(False, frame.height, eager=True)
     for column in spilled:
         long |= column.str.strip_chars().fill_null("") != ""
-    if long.sum() > TOLERATED_LONG_ROWS * frame.height:
+    if long.sum() > TOLERATED_LONG_ROWS * frame.height and not lenient:
         at = long.arg_true()[0]
         raise TableError(
             f"Row {at + 1} has more cells than the table's {counted(width, 'column')}: "
             f"{quoted_row(frame.row(at))}. If a cell contains the separator, as 1,250 or 2,5 does "
             "between commas, put it in quotes or separate the columns with tabs or semicolons. "
-            "Otherwise add the missing column name."
+            "Otherwise add the missing column name.",
+            choices=[
+                Remedy(f"Leave out {counted(int(long.sum()), 'such row')}", {"ragged": "gaps"})
+            ],
         )
     ragged = long | table.to_series(-1).is_null() if may_be_short else long
     if not ragged.any():

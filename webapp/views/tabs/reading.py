@@ -80,8 +80,9 @@ class ReadingTab:
         self.columns = [_described(c, c.name in told, c.name in in_use) for c in columns]
 
     def _lines(self) -> Iterator[Shown]:
-        rows, table = count(1), None
+        rows, table, previous = count(1), None, ""
         for line in self.preview.lines:
+            cells, previous = self._cells(line, previous == "names"), line.role
             mark: str = line.role if line.text else ""
             if line.role == "data":
                 mark = str(next(rows)) if line.header else ""
@@ -89,12 +90,12 @@ class ReadingTab:
                 mark, table = "" if line.table == table else f"table {line.table}", line.table
             can_be_names = line.header and line.role != "names"
             changes = self._taking_names(line.header, line.table) if can_be_names else None
-            yield Shown(line.role.replace(" ", "-"), mark, self._cells(line), changes)
+            yield Shown(line.role.replace(" ", "-"), mark, cells, changes)
 
-    def _cells(self, line: Line) -> list[str]:
+    def _cells(self, line: Line, is_under_names: bool) -> list[str]:
         """Parted so that columns line up, but with every quote and space as it came."""
         mark = self.preview.delimiter
-        if mark in (None, " ") or line.role == "skipped":
+        if mark in (None, " ") or (line.role == "skipped" and not is_under_names):
             return [line.text]
         outside_quotes = re.escape(str(mark)) + '(?=(?:[^"]*"[^"]*")*[^"]*$)'
         return re.split(outside_quotes, line.text, maxsplit=MOST_CELLS - 1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from webapp.tables.layout.summaries.candidates import (
     FEW_ROWS,
+    IF_MARKED,
     IF_UNNAMED,
     LONGEST_BLOCK,
     Candidates,
@@ -72,6 +73,8 @@ def _chance_of_block(rows: Candidates, cut: int, is_named: bool) -> float:
         return 1
     if not is_set_off[0] and not _is_telling([m for m in matches if m.is_whole], span):
         return 1
+    if chance <= IF_MARKED and span.size > 3 and span.stands_out(rows.values[cut], first.statistic):
+        return min(chance, IF_UNNAMED)
     return chance if chances.keys() & {"sum", "mean"} else 10 * chance
 
 

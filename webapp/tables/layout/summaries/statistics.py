@@ -106,6 +106,14 @@ class Span:
             self._names[best], float(chances[best]), int(telling[best]), bool(is_whole[best])
         )
 
+    def stands_out(self, row: Matrix, statistic: str) -> bool:
+        """Whether it is unlike data too: a sum far above all, or a mean with more decimals."""
+        if statistic == "sum":
+            return bool(np.sum(row > self._high) > 1) and not self.doubles
+        finer = last_digits(row) < np.fmin(self._step, 1)
+        # Among whole numbers, a half may be the centre of a design.
+        return statistic == "mean" and bool(finer.sum() > 1 or (finer & (self._step < 1)).any())
+
     def has(self, statistic: str, row: Matrix) -> bool:
         """Whether every value of the row is a statistic with this word in its name."""
         is_named = [statistic in name for name in self._names]

@@ -1,8 +1,15 @@
 """Rows that sum up the group of rows above them."""
 
+from math import prod
+
 import numpy as np
 
-from webapp.tables.layout.summaries.candidates import LONGEST_BLOCK, Candidates
+from webapp.tables.layout.summaries.candidates import (
+    IF_NAMED,
+    IF_UNNAMED,
+    LONGEST_BLOCK,
+    Candidates,
+)
 from webapp.tables.layout.summaries.statistics import (
     NO_MATCH,
     ROWS_FOR_PRECISION,
@@ -14,18 +21,22 @@ from webapp.tables.layout.summaries.statistics import (
 
 LONGEST_GROUP = 2000  # under a subtotal with no known label
 MOST_MISSES = 100
+IN_EVERY_GROUP = 0.2  # the chance that may do for each of several, whose product is the proof
 
 
-def subtotals_of(rows: Candidates) -> list[int]:
+def subtotals_of(rows: Candidates, jointly: bool = True) -> list[int]:
     """Sums and means of the rows since the last, each with any further statistics under it."""
     digits = np.sort(last_digits(rows.values[:ROWS_FOR_PRECISION]), axis=0)
     step = np.fmin(digits[len(digits) // 3], 1)  # of the data, if a few means have more digits
     found: list[int] = []
+    weak: list[float] = []  # the chances of those that are not proven alone
     start = groups = 0
     while start < len(rows):
         labelled = np.flatnonzero(rows.is_known[start:])
         end = start + int(labelled[0]) if len(labelled) else len(rows)
-        at, span = _unlabelled(rows, start, end, step) or (end, _covered(rows, start, end))
+        unlabelled = _unlabelled(rows, start, end, step, jointly)
+        at, span, doubt = unlabelled or (end, _covered(rows, start, end), 0)
+        weak += [doubt] if doubt else []
         group, start = span and rows.span(start, at), at + 1
         if span:
             found.append(at)
@@ -33,13 +44,18 @@ def subtotals_of(rows: Candidates) -> list[int]:
             while group and start < len(rows) and _follows_on(rows, start, at, group):
                 found.append(start)
                 start += 1
+    is_throughout = groups > 1 and len(rows) - found[-1] <= 2
+    if weak and not (is_throughout and (len(weak) < groups or prod(weak) <= IF_NAMED)):
+        return subtotals_of(rows, jointly=False)
     # In one place, 30 may follow 10 and 20 by design.
     is_sure = groups > 1 or (rows.is_known | rows.is_marked)[found].any()
     return list(map(int, rows.indexes[found])) if is_sure else []
 
 
-def _unlabelled(rows: Candidates, start: int, end: int, step: Matrix) -> tuple[int, Span] | None:
-    """The first row that is the sum or the mean of those from `start` up to it."""
+def _unlabelled(
+    rows: Candidates, start: int, end: int, step: Matrix, jointly: bool
+) -> tuple[int, Span, float] | None:
+    """The first row that is the sum or the mean of those from `start`, and any doubt of that."""
     window = slice(start, min(end, start + LONGEST_GROUP))
     agreeing = running_matches(rows.values[window], step)
     filled = np.sum(~np.isnan(rows.values[window]), axis=1)
@@ -52,8 +68,12 @@ def _unlabelled(rows: Candidates, start: int, end: int, step: Matrix) -> tuple[i
         tries = rows.is_marked[start : at + 1].sum() if rows.is_marked[at] else span.size / 2
         is_proven = span.size > 1 and match.chance * tries <= needed
         # A group of one, or of small numbers, goes by the label of the subtotal before it.
-        if match.is_whole and match.is_total and (is_proven or _same_label(rows, at, start - 1)):
-            return at, span
+        if not (match.is_whole and match.is_total):
+            continue
+        if is_proven or _same_label(rows, at, start - 1):
+            return at, span, 0
+        if jointly and span.size > 1 and needed > IF_UNNAMED and match.chance <= IN_EVERY_GROUP:
+            return at, span, match.chance
     return None
 
 
@@ -66,7 +86,9 @@ def _covered(rows: Candidates, start: int, at: int) -> Span | None:
         spans.append(rows.span(0, len(rows)))
     for span in filter(None, spans):
         match = span.match(rows.values[at])
-        if match.is_total and (match.chance < 1 if span.size > 1 else match.is_whole):
+        # A firm called Total may well be near the mean in one column.
+        needed = 1 if match.is_whole or match.statistic == "sum" else IN_EVERY_GROUP
+        if match.is_total and (match.chance < needed if span.size > 1 else match.is_whole):
             return span
     return None
 
