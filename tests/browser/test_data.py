@@ -13,14 +13,14 @@ def test_an_ambiguous_column_offers_each_reading(page):
     user.click(page, "decimal comma")
     expect(page.locator("#equation")).to_have_text("y = 0.375 + 0.9375x")
     user.tab(page, "Data")
+    user.click(page, "Reading")
     user.choose(page, "Decimal mark", "point")
     expect(page.locator("#equation")).to_have_text("y = 375 + 937.5x")
 
 
-def test_a_gap_code_goes_in_one_click_and_the_rows_say_why(page):
+def test_a_gap_code_is_a_gap_and_the_rows_say_why(page):
     rows = [f"{x},{-999 if x in (4, 60, 61) else 2 * x}" for x in range(1, 71)]
     user.paste(page, "x,y\n" + "\n".join(rows))
-    user.click(page, "Treat −999 as a gap")
     expect(page.locator("#equation")).to_have_text("y = 2x")
     user.tab(page, "Data")
     user.click(page, "Next")
@@ -28,6 +28,8 @@ def test_a_gap_code_goes_in_one_click_and_the_rows_say_why(page):
     user.click(page, "Unused rows")
     expect(page.locator(".cells tbody th")).to_have_text(["4", "60", "61"])
     expect(page.locator(".cells tbody tr").first).to_contain_text("gap in y")
+    user.click(page, "Keep −999 as data")
+    expect(page.locator(".about")).to_have_text("Pasted data · 70 rows")
 
 
 def test_a_workbook_has_a_sheet_picker(page):
@@ -43,6 +45,7 @@ def test_a_workbook_has_a_sheet_picker(page):
         {"name": "seasons.xlsx", "mimeType": "application/octet-stream", "buffer": file.getvalue()}
     )
     user.tab(page, "Data")
+    user.click(page, "Reading")
     user.choose(page, "Sheet", "Autumn")
     expect(page.locator("#equation")).to_have_text("crop = 1 + 5 × rain")
     user.click(page, "Spring")
@@ -86,12 +89,13 @@ def test_points_can_be_typed_with_the_keyboard_alone(page):
     expect(page.locator(".about")).to_contain_text("7 rows")
 
 
-def test_two_spellings_of_a_level_merge_in_one_click(page):
+def test_two_spellings_are_one_level_until_one_click(page):
     user.paste(page, "side,y\nnorth,1\nNorth,5\nnorth,3\nsouth,10\nsouth,12\n", "y=y&x=side")
-    expect(page.locator("[data-code=similar_levels]")).to_contain_text("“North” beside “north”")
-    user.click(page, "Merge them")
+    expect(page.locator("[data-code=merged_levels]")).to_contain_text("“North” counts as “north”")
     expect(page.locator("#equation")).to_have_text("y = 3 + 8 × side[south]")
-    user.tab(page, "Data")
-    user.choose(page, "Similar spellings", "apart")
+    user.click(page, "Keep them apart")
     expect(page.locator("#equation")).to_have_text("y = 5 − 3 × side[north] + 6 × side[south]")
-    expect(page.locator("[data-code=similar_levels]")).to_have_count(0)
+    user.tab(page, "Data")
+    user.click(page, "Reading")
+    user.choose(page, "Similar spellings", "")
+    expect(page.locator("#equation")).to_have_text("y = 3 + 8 × side[south]")

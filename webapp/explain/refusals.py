@@ -8,7 +8,7 @@ from webapp.models import errors
 from webapp.query.address import Address
 from webapp.query.edits import NO_TERMS, leave_out
 from webapp.query.spec import View, names_in
-from webapp.tables import Reading, TableError, TableTooLarge
+from webapp.tables import Reading, TableError, TableTooLarge, could_be_date
 
 # The field at fault, and the label of the remedy that clears it.
 FAULTS: dict[type[Refusal], tuple[str, str]] = {
@@ -61,7 +61,8 @@ def explained(error: Refusal, address: Address) -> RequestError:
             found.field = f"reference.{error.column}"
             found.remedies = [Remedy(f"Use {error.first} as the baseline", {found.field: None})]
         case errors.LoneLevels():
-            kinds = ("number", "date") if any(map(str.isdigit, error.example)) else ()
+            kinds = ["number"] if any(map(str.isdigit, error.example)) else []
+            kinds += ["date"] if could_be_date(error.example) else []
             found.remedies = [
                 Remedy("Choose for me", dict.fromkeys(("x", "formula"))),
                 *(Remedy(f"Read it as {kind}s", {f"kind.{error.column}": kind}) for kind in kinds),

@@ -1,6 +1,7 @@
 """Bytes to a typed table, with everything that was assumed on the way."""
 
 from webapp.tables.cells.column import Column
+from webapp.tables.cells.shapes import could_be_date
 from webapp.tables.cells.typed import read_number, write_number
 from webapp.tables.editing import CellError, Cells, Edited, edit, editable_cells
 from webapp.tables.errors import NotATable, TableError, TableTooLarge, UnreadableValue
@@ -25,6 +26,7 @@ __all__ = [
     "TableTooLarge",
     "ToldKind",
     "UnreadableValue",
+    "could_be_date",
     "edit",
     "editable_cells",
     "numeric_table",

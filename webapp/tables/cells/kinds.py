@@ -151,7 +151,6 @@ class _Cells:
         if self.told and not self.plain:  # as in "week 3", or 12.3 ± 0.4
             bare = self.text.str.extract(FIRST_NUMBER).str.strip_chars()
             readable, evidence = numbers.survey(bare)
-            readable = readable.fill_null(False)
             return self._content("number", readable, evidence=evidence, bare=bare, how="first")
         return self._content("number", self.is_plain, evidence=self.evidence)
 
@@ -207,7 +206,7 @@ class _Cells:
         words = (
             None
             if good == self.text.count()
-            else self.filled.filter(~readable).drop_nulls().unique()
+            else self.filled.filter(~readable.fill_null(False)).drop_nulls().unique()
         )
         return Content(kind, self.filled, words=words, **more)
 

@@ -67,3 +67,7 @@ def shape_of(cell: str) -> Shape:
 
 def is_value(cell: str) -> bool:
     return shape_of(cell) in VALUES
+
+
+def could_be_date(cell: str) -> bool:
+    return shape_of(cell) == Shape.DATE

@@ -18,12 +18,10 @@ def mend_quotes(data: bytes, delimiter: str) -> bytes:
         return data
     mark = re.escape(delimiter).encode()
     padding = b"" if delimiter == " " else b" *"
-    if padding:
-        for edge in (delimiter.encode(), b"\n"):
-            data = re.sub(re.escape(edge) + b' +"', edge.replace(b"\\", b"\\\\") + b'"', data)
     ditto = b"(?!%s)" % (AFTER_DITTO % mark)
-    cell = rb'(?<![^%s\n]")%s(?:[^"]++|"")*+"%s(?![^%s\r\n])' % (mark, ditto, padding, mark)
+    rest = rb'%s(?:[^"]++|"")*+"%s(?![^%s\r\n])' % (ditto, padding, mark)
+    pattern = rb'"(?:(?<![^%s\n]")%s)?' % (mark, rest)
+    if padding:
+        pattern += rb'| (?<![^%s\n] ) *+"%s' % (mark, rest)
     stray = STRAY.encode()
-    return re.sub(
-        b'"(?:%s)?' % cell, lambda found: found[0].rstrip() if len(found[0]) > 1 else stray, data
-    )
+    return re.sub(pattern, lambda found: found[0].strip() if len(found[0]) > 1 else stray, data)

@@ -109,7 +109,10 @@ class Span:
     def stands_out(self, row: Matrix, statistic: str) -> bool:
         """Whether it is unlike data too: a sum far above all, or a mean with more decimals."""
         if statistic == "sum":
-            return bool(np.sum(row > self._high) > 1) and not self.doubles
+            is_exact = np.isclose(row, self._table[0], rtol=1e-9, atol=0)
+            # With four rows, 1, 2, 3, 4 and 10 is a design.
+            above = int(np.sum(is_exact & (row > self._high)))
+            return above > 1 and self.size > 4 and not self.doubles
         finer = last_digits(row) < np.fmin(self._step, 1)
         # Among whole numbers, a half may be the centre of a design.
         return statistic == "mean" and bool(finer.sum() > 1 or (finer & (self._step < 1)).any())
