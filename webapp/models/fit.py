@@ -1,14 +1,18 @@
 """`fit(table, model)`, and the fitted model that every page and export is a function of."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
 
+import numpy as np
 from msgspec.structs import replace
 from propcache import cached_property
 
 from webapp import regression
 from webapp.formatting import number
+from webapp.formula.computed import originals, with_column
+from webapp.formula.formula import Formula
 from webapp.messages import Refusal
 from webapp.models.design import Design, build_design
 from webapp.models.errors import TooLarge
@@ -25,6 +29,7 @@ class Fit:
     """A light handle: what is costly lives in the memo, which fits of one table may share."""
 
     def __init__(self, source: Memo[Table], model: Model, limits: Limits) -> None:
+        source = with_inline(source, model.formula, limits)
         self.source, self.table, self.model, self.limits = source, source.value, model, limits
         designed = source.derive(build_design, model.as_least_squares(), limits)
         self.design, self.sample, self.formula = (
@@ -62,6 +67,25 @@ class Fit:
     def reweighted(self) -> regression.HuberFit | None:
         """The optimum, if it was found by iteratively reweighted least squares."""
         return self.optimum if isinstance(self.optimum, regression.HuberFit) else None
+
+    @cached_property
+    def asked_for(self) -> list[str]:
+        """The columns that a prediction takes: the predictors, or what they are computed from."""
+        return originals(self.table, self.formula.predictors)
+
+    @property
+    def correlation(self) -> float:
+        """Pearson's r, for a line in one term, whatever the estimator; else NaN."""
+        problem = self.design.problem
+        if self.design.groups or problem.X.shape[1] != 1:
+            return math.nan
+        line = (
+            self.least_squares
+            if problem.intercept
+            else self.summarised.derive(_with_intercept).value
+        )
+        slope, spreads = float(line.coefficients[1]), line.summary.spreads
+        return float(np.clip(slope * spreads[0] / spreads[1], -1, 1)) if spreads[1] else math.nan
 
     @property
     def mean_square(self) -> float:
@@ -101,6 +125,14 @@ def fit(table: Table, model: Model, limits: Limits = DEFAULT_LIMITS) -> Fit:
     return Fit(Memo(table), model, limits)
 
 
+def with_inline(source: Memo[Table], formula: Formula, limits: Limits) -> Memo[Table]:
+    """The table with the columns that the formula itself computes."""
+    for name, expression in formula.inline.items():
+        if name not in source.value.columns:
+            source = source.derive(with_column, name, expression, limits, True)
+    return source
+
+
 def memoised(function: Callable[[Fit, *Arguments], Result]) -> Callable[[Fit, *Arguments], Result]:
     """Computes a function of a fit once for each table, model and further arguments."""
 
@@ -122,6 +154,11 @@ def require_work(work: float, what: str, limits: Limits) -> None:
 def _least_squares(design: Design) -> regression.Fit:
     with admitted(design.problem, "fit"):
         return regression.least_squares(design.problem)
+
+
+def _with_intercept(fit: regression.Fit) -> regression.Fit:
+    problem = fit.problem
+    return regression.least_squares(regression.Problem(problem.X, problem.y, problem.weights, True))
 
 
 @memoised
