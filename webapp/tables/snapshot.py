@@ -34,12 +34,13 @@ class StoredColumn(msgspec.Struct, omit_defaults=True):
     origin: datetime | None = None
 
 
-class Stored(msgspec.Struct):
+class Stored(msgspec.Struct, omit_defaults=True):
     columns: list[StoredColumn]
     has_header: bool
     decimal: str | None
     dates: str | None
     spellings_apart: bool
+    keep: tuple[str, ...] = ()  # numbers that are data, so that nobody is warned of them again
 
 
 def typed_table(
@@ -71,6 +72,7 @@ def write_snapshot(table: Table) -> bytes:
         reading.decimal,
         reading.dates,
         reading.spellings == "apart",
+        reading.keep,
     )
     return msgspec.msgpack.encode(stored)
 
@@ -84,20 +86,20 @@ def read_snapshot(raw: bytes, reading: Reading) -> Table:
             "dates": stored.dates,
             "kind": reading.kind,
             "missing": reading.missing,
-            "keep": reading.keep,
+            "keep": (*stored.keep, *reading.keep),
             "spellings": reading.spellings or ("apart" if stored.spellings_apart else None),
         },
         Reading,
     )
     gaps = {mark.strip() for mark in reading.missing}
     contents = {column.name: _content(column, gaps) for column in stored.columns}
-    table = typed_table(contents, settled, stored.has_header)
+    table = typed_table(contents, msgspec.structs.replace(settled, kind=()), stored.has_header)
     told = {
         name: _as_kind(table.columns[name], kind, settled)
         for name, kind in reading.kind
         if name in table.columns and table.columns[name].kind != kind
     }
-    return replace(table, columns=table.columns | told)
+    return replace(table, columns=table.columns | told, reading=settled)
 
 
 def _as_kind(column: Column, kind: ToldKind, reading: Reading) -> Column:
@@ -118,7 +120,12 @@ def only_values(table: Table, names: Sequence[str], rows: np.ndarray | None = No
         content = replace(content, written=codes)
         contents[name] = content if rows is None else _on_rows(content, column, rows)
     spellings = table.reading.spellings if table.reading.spellings == "apart" else None
-    reading = Reading(decimal=table.reading.decimal, dates=table.reading.dates, spellings=spellings)
+    keep = tuple(
+        mark for mark in table.reading.keep if any(table.columns[n].holds(mark) for n in names)
+    )
+    reading = Reading(
+        decimal=table.reading.decimal, dates=table.reading.dates, keep=keep, spellings=spellings
+    )
     return typed_table(contents, reading, table.has_header)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bs4 import UnicodeDammit
 
 from webapp.messages import Notice, Remedy
-from webapp.tables.errors import TableError
+from webapp.tables.errors import NotATable, TableError
 from webapp.tables.wording import quoted
 
 ENCODINGS = {
@@ -44,6 +44,8 @@ NOT_TABLES = {
 }
 WHAT_TO_SEND = "Upload a CSV, Excel, OpenDocument, Parquet, Stata or SPSS file, or paste the cells."
 OPENING = 1000
+# Western words have their accents among plain letters.
+NOT_WESTERN = re.compile(r"[^\s,;]*[^\0-~](?:[^\0-~]|[\\^_`{|}@\[\]]){2}[^\s,;]*")
 
 
 @dataclass(frozen=True)
@@ -69,25 +71,24 @@ def decode(raw: bytes, told: str | None) -> Text:
         message = (
             f"This file is neither text nor a workbook, so no table can be read. {WHAT_TO_SEND}"
         )
-        raise TableError(
-            message, choices=_remedies("utf-16-le", "utf-16-be") if "\0" in opening else ()
-        )
+        if "\0" not in opening:
+            raise NotATable(message)
+        raise TableError(message, choices=_remedies("utf-16-le", "utf-16-be"))
     data = decoded.markup if encoding.name == "utf-8" else text.encode()
     if "\0" in opening:  # a logger's padding, or UTF-16 without its mark
         data = data.replace(b"\0", b"")
-    if encoding.name.startswith("utf") or not (odd := re.search(r"\S*[^\0-~]{3}\S*", opening)):
+    if encoding.name.startswith("utf") or not (odd := NOT_WESTERN.search(opening)):
         return Text(data, encoding.name)
     notice = Notice(
         "encoding",
-        f"This file does not say what alphabet it is in, so {quoted(odd[0])} may be garbled. "
-        "Its numbers are not affected.",
-        _remedies("cp1251", "cp932", "gb18030", "cp949"),
+        f"This file does not say what alphabet it is in, so {quoted(odd[0])} may be garbled.",
+        [*_remedies("cp1251", "cp932", "gb18030"), Remedy("Choose another", {"view": "reading"})],
     )
     return Text(data, encoding.name, (notice,))
 
 
 def not_a_table(cause: str) -> TableError:
-    return TableError(f"{cause} {WHAT_TO_SEND}")
+    return NotATable(f"{cause} {WHAT_TO_SEND}")
 
 
 def _decode_as(raw: bytes, told: str) -> Text:
