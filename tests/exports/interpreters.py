@@ -17,11 +17,16 @@ R_DRIVER = r"""
 for (folder in commandArgs(TRUE)) {
   setwd(folder)
   found <- new.env()
+  warned <- character()
   printed <- tryCatch(
-    capture.output(source("fit.R", local = found)),
+    withCallingHandlers(capture.output(source("fit.R", local = found)), warning = function(it) {
+      warned <<- c(warned, conditionMessage(it))
+      invokeRestart("muffleWarning")
+    }),
     error = function(error) conditionMessage(error)
   )
   writeLines(printed, "printed")
+  writeLines(warned, "warned")
   for (name in intersect(c("coefficients", "std_errors"), ls(found))) {
     writeLines(sprintf("%.17g", found[[name]]), name)
   }
@@ -33,19 +38,23 @@ for (folder in commandArgs(TRUE)) {
 class Outcome:
     values: dict[str, list[float]]
     printed: str
+    warned: str
 
 
 def run_python(folders):
     for folder in folders:
         found, printed = {}, io.StringIO()
-        with contextlib.chdir(folder), contextlib.redirect_stdout(printed):
+        with (
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(printed),
+            warnings.catch_warnings(record=True, action="always") as warned,
+        ):
             try:
-                with warnings.catch_warnings(action="ignore"):
-                    found = runpy.run_path("fit.py")
+                found = runpy.run_path("fit.py")
             except (Exception, SystemExit) as error:
                 print(repr(error))
         values = {name: found[name].tolist() for name in VARIABLES if name in found}
-        yield Outcome(values, printed.getvalue())
+        yield Outcome(values, printed.getvalue(), "".join(str(each.message) for each in warned))
 
 
 def run_r(folders):
@@ -59,7 +68,7 @@ def run_r(folders):
             file.name: [float(line.replace("NA", "nan")) for line in file.read_text().split()]
             for file in files
         }
-        yield Outcome(values, (folder / "printed").read_text())
+        yield Outcome(values, *((folder / name).read_text() for name in ("printed", "warned")))
 
 
 def require_r_packages(script):

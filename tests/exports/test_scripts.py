@@ -2,13 +2,13 @@
 
 import re
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from tests.api import as_csv, upload
+from tests.api import as_csv, codes, upload
 from tests.exports.interpreters import require_r_packages, run_python, run_r
 from tests.views.test_exports import AWKWARD, NAMES, A, B, G, Y
 from webapp.app import ROOT, create_app
@@ -95,6 +95,8 @@ CASES |= {
         ("y ~ year + one + g", {"penalty": "ridge", "lambda": 0.2, "weights": "w"}),
         ("y ~ row + tiny - 1", {"penalty": "ridge", "lambda": 0.2, "weights": "w"}),
         ("y ~ row + one - 1", {"penalty": "ridge", "lambda": 0.2}),
+        ("y ~ row + one - 1", {"penalty": "lasso", "lambda": 0.2, "weights": "w"}),
+        ("y ~ year + year^2", {"move": "3,1990.5,7", "solver": "gd", "iterations": 3}),
         ("y ~ row + year", {"penalty": "lasso", "lambda": 0}),
     ]
 }
@@ -102,7 +104,7 @@ CASES |= {
 
 @pytest.fixture(scope="module")
 def export(tmp_path_factory):
-    """Saves a fit's files in a new folder, and gives that with the page's coefficients."""
+    """Saves a fit's files in a new folder, and gives that with the page's JSON."""
     app = create_app(Settings(database=f"sqlite:///{tmp_path_factory.mktemp('db')}/db.sqlite3"))
     client = app.test_client()
     stored = cache(lambda text: upload(client, text))
@@ -113,8 +115,7 @@ def export(tmp_path_factory):
             response = client.get(f"{stored(text)}/{route}", query_string=query)
             assert response.status_code == 200, response.text
             (folder / name).write_bytes(response.data)
-        answer = client.get(f"{stored(text)}.json", query_string=query).json
-        return folder, pd.DataFrame(answer["coefficients"]).dropna(subset="estimate")
+        return folder, client.get(f"{stored(text)}.json", query_string=query).json
 
     with closing(app.extensions["store"]):
         yield save
@@ -138,17 +139,29 @@ def printed_numbers(text):
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_script_defines_and_prints_the_numbers_of_the_page(exported, outcomes, language, case):
-    (folder, page), outcome = exported[case], outcomes(language)[case]
+    (folder, answer), outcome = exported[case], outcomes(language)[case]
     if language == "r":
         require_r_packages((folder / "fit.R").read_text())
+    assert_repeats(answer, outcome, is_huber="loss" in CASES[case][1])
+
+
+def assert_repeats(answer, outcome, is_huber):
+    page = pd.DataFrame(answer["coefficients"]).dropna(subset="estimate")
+    # Huber's rounds stop once the fit moves by 1e-8 of the scale, short of its small terms' limit.
+    close = partial(pytest.approx, rel=1e-5 if is_huber else 1e-6, abs=0)
     expected = {"coefficients": page.estimate, "std_errors": page.std_error.dropna()}
-    expected = {name: values.tolist() for name, values in expected.items() if len(values)}
     assert outcome.values == {
-        name: pytest.approx(values, rel=1e-6, abs=0) for name, values in expected.items()
+        name: [close(value) if value else pytest.approx(0) for value in values]
+        for name, values in expected.items()
+        if len(values)
     }, outcome.printed
+    shown = [*page[["estimate", "std_error", "t", "p", "low", "high"]].stack().dropna()]
+    if "std_errors" in outcome.values:
+        shown += [answer["model"][name] for name in ("r2", "rss", "sigma")]
     printed = printed_numbers(outcome.printed)
-    for value in page[["estimate", "std_error", "t", "low", "high"]].stack().dropna():
-        assert np.isclose(printed, value, rtol=1e-6, atol=0).any(), outcome.printed
+    for value in filter(None, shown):
+        assert any(close(value) == number for number in printed), (value, outcome.printed)
+    assert not outcome.warned or "not_converged" in codes(answer)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

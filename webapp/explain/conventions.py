@@ -43,7 +43,8 @@ def lambda_elsewhere(fit: Fit) -> str:
         ", ".join(f"{name}={plain(value, 4)}" for name, value in arguments.items())
         for arguments in (found.sklearn, found.glmnet)
     )
+    weights = " and weights of mean 1" if fit.model.weights else ""
     return (
-        f"That is scikit-learn’s {found.sklearn_class}({sklearn}) on standardised columns, "
-        f"or glmnet({glmnet})."
+        f"That is scikit-learn’s {found.sklearn_class}({sklearn}) on standardised columns"
+        f"{weights}, or glmnet({glmnet})."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from webapp.explain.conventions import lambda_elsewhere
 from webapp.explain.equation import equation
 from webapp.explain.runs import run_notices
 from webapp.formatting import listed, number, row_list, share
@@ -75,7 +76,7 @@ def _about_the_model(fit: Fit) -> Iterator[Notice]:
         yield Notice(
             "penalised",
             f"Coefficients are shrunk by {fit.estimator.label}, with λ = "
-            f"{number(fit.strength)}, {source}.",
+            f"{number(fit.strength)}, {source}. {lambda_elsewhere(fit)}",
         )
     elif dependent := dependencies(fit):
         more = f"; and {len(dependent) - MOST_NAMED:,} more" if len(dependent) > MOST_NAMED else ""
@@ -95,7 +96,7 @@ def _about_the_model(fit: Fit) -> Iterator[Notice]:
             "rounds, so the last digits are unsure."
         )
         yield Notice("not_converged", text, prominent=True)
-    for name in fit.design.numeric:
+    for name in (fit.formula.response.column, *fit.design.numeric):
         if origin := fit.table.columns[name].origin:
             yield Notice("date_origin", f"{name} counts in days from {origin.date().isoformat()}.")
 

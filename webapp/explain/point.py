@@ -83,11 +83,17 @@ def predict_at(fit: Fit, typed: Mapping[str, str]) -> Point:
 
 def as_shown(fit: Fit, point: Point) -> list[str]:
     """The prediction and the ends of its intervals: dates, or numbers with like digits."""
-    y, values = fit.formula.response.column, list(point.values.values())
-    if fit.table.columns[y].origin:
-        return as_dates(fit, y, np.array(values)).fill_null(UNDEFINED).to_list()
-    narrower = point.values["mean_high"] - point.values["mean_low"]
-    return [number(value, digits_for(values[0], narrower)) for value in values]
+    if dates := point_as_dates(fit, point):
+        return [date or UNDEFINED for date in dates.values()]
+    digits = digits_for(point.values["fit"], point.values["mean_high"] - point.values["mean_low"])
+    return [number(value, digits) for value in point.values.values()]
+
+
+def point_as_dates(fit: Fit, point: Point) -> dict[str, str | None]:
+    """Empty unless the response is a date."""
+    if not fit.table.columns[y := fit.formula.response.column].origin:
+        return {}
+    return dict(zip(FIELDS, as_dates(fit, y, np.array([*point.values.values()])), strict=True))
 
 
 def error_units(fit: Fit) -> str:

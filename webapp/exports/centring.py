@@ -1,9 +1,8 @@
 """The centring and scaling that a script needs to keep its digits, and the way back from them."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +25,12 @@ class Shift(NamedTuple):
     scale: float
 
 
-class Part(NamedTuple):
-    """A variable's part in a multiple: binomial × (−centre)^lowered / scale^power."""
+class Series(NamedTuple):
+    """The columns that differ only in their power of one shifted variable."""
 
+    places: list[int]
+    powers: list[int]
     shift: Shift
-    power: int
-    lowered: int
 
 
 def shifts(fit: Fit, columns: Sequence[Product]) -> dict[Factor, Shift]:
@@ -59,29 +58,22 @@ def shifts(fit: Fit, columns: Sequence[Product]) -> dict[Factor, Shift]:
     return {variable: shift for variable, shift in found.items() if shift != (0, 1)}
 
 
-def way_back(
-    columns: Sequence[Product], shifted: Mapping[Factor, Shift]
-) -> Iterator[tuple[int, int, list[Part]]]:
-    """By the binomial theorem: a plain column, a shifted one, and its multiple of the plain one."""
-    places = {_key(column, _powers(column)): place for place, column in enumerate(columns)}
-    for place, column in enumerate(columns):
-        powers = _powers(column)
-        choices = {
-            variable: [
-                Part(shift, power, lowered) for lowered in range(power + 1 if shift.centre else 1)
-            ]
-            for variable, power in powers.items()
-            if (shift := shifted.get(variable))
-        }
-        for parts in product(*choices.values()) if choices else ():
-            lowered = Counter({v: part.lowered for v, part in zip(choices, parts, strict=True)})
-            yield places[_key(column, powers - lowered)], place, list(parts)
+def power_series(columns: Sequence[Product], shifted: Mapping[Factor, Shift]) -> Iterator[Series]:
+    """Multiplying out each in turn, by the binomial theorem, gives the plain columns back."""
+    powers = list(map(_powers, columns))
+    for variable, shift in shifted.items():
+        by_rest = defaultdict(list)
+        for place, (column, each) in enumerate(zip(columns, powers, strict=True)):
+            by_rest[_key(column, each - Counter({variable: each[variable]}))].append(place)
+        for places in by_rest.values():
+            if any(own := [powers[place][variable] for place in places]):
+                yield Series(places, own, shift)
 
 
 def _shift(values: np.ndarray, may_centre: bool) -> Shift:
     middle = float(values.mean()) if may_centre else 0.0
     exponent = round(math.log10(np.abs(values - middle).max() or 1))
-    return Shift(round(middle, 1 - exponent), float(f"1e{exponent}"))
+    return Shift(float(round(middle, 1 - exponent)), float(f"1e{exponent}"))
 
 
 def _powers(column: Product) -> Counter[Factor]:

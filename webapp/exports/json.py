@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from webapp.explain.notices import notices
-from webapp.explain.point import predict_point
+from webapp.explain.point import point_as_dates, predict_point
 from webapp.explain.remedies import require_line
 from webapp.models.diagnostics import diagnostics, influence
 from webapp.models.fit import Fit
@@ -44,7 +44,9 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         ],
     }
     if point:
-        found["prediction"] = point.values
+        found["prediction"] = dict(point.values)
+        if dates := point_as_dates(fit, point):
+            found["prediction"]["dates"] = dates
     if guess := view.guess:
         require_line(fit, "Guessing")
         found["guess"] = {"rss": guess_rss(fit, guess)}

@@ -1,7 +1,8 @@
 """CSV that is safe to open in a spreadsheet: no text in it can run as a formula."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -14,21 +15,40 @@ def defused(text: pl.Series) -> pl.Series:
     return text.to_frame("text").select(_safe("text", pl.String())).to_series()
 
 
-def safe_csv(
-    names: Sequence[str], rows: int, block: Callable[[slice], Sequence[pl.Series]]
-) -> Iterator[bytes]:
-    """Asks for the columns a block of rows at a time. Whatever is undefined is an empty cell."""
-    # Quoted, text stays one cell even where a spreadsheet splits at semicolons.
-    header = defused(pl.Series(names)).to_frame().transpose()
-    yield header.write_csv(include_header=False, quote_style="always").encode("utf-8-sig")
-    size = 1 + CELLS_IN_A_BLOCK // len(names)
-    for start in range(0, rows, size):
-        columns = block(slice(start, min(start + size, rows)))
-        frame, file = pl.DataFrame({str(at): c for at, c in enumerate(columns)}), io.BytesIO()
-        frame.select(_safe(name, kind) for name, kind in frame.schema.items()).write_csv(
-            file, include_header=False, quote_style="non_numeric"
-        )
-        yield file.getvalue()
+def distinct(names: Iterable[str]) -> list[str]:
+    """A program finds a column by its name, so a repeat gets an underscore."""
+    seen: dict[str, None] = {}
+    for name in names:
+        while name in seen:
+            name += "_"
+        seen[name] = None
+    return list(seen)
+
+
+@dataclass(frozen=True)
+class Csv:
+    """A file that is written a block of rows at a time. Whatever is undefined is an empty cell."""
+
+    names: Sequence[str]
+    rows: int
+    block: Callable[[slice], Sequence[pl.Series]]  # the columns of those rows
+
+    @property
+    def cells(self) -> int:
+        return self.rows * len(self.names)
+
+    def __iter__(self) -> Iterator[bytes]:
+        # Quoted, text stays one cell even where a spreadsheet splits at semicolons.
+        header = defused(pl.Series(self.names)).to_frame().transpose()
+        yield header.write_csv(include_header=False, quote_style="always").encode("utf-8-sig")
+        size = 1 + CELLS_IN_A_BLOCK // len(self.names)
+        for start in range(0, self.rows, size):
+            columns = self.block(slice(start, min(start + size, self.rows)))
+            frame, file = pl.DataFrame({str(at): c for at, c in enumerate(columns)}), io.BytesIO()
+            frame.select(_safe(name, kind) for name, kind in frame.schema.items()).write_csv(
+                file, include_header=False, quote_style="non_numeric"
+            )
+            yield file.getvalue()
 
 
 def _safe(name: str, kind: pl.DataType) -> pl.Expr:

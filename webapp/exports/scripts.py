@@ -1,11 +1,6 @@
-"""What a Python or an R script needs to repeat a fit from the exported rows.
-
-Users' text enters a script only as a string literal in plain ASCII.
-"""
+"""What a Python or an R script needs to repeat a fit from the exported rows."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -13,9 +8,10 @@ from propcache import cached_property
 
 from webapp.explain.conventions import conventions_of
 from webapp.explain.equation import digits_needed
-from webapp.exports.centring import Part, Shift, shifts, way_back
-from webapp.exports.safe_csv import defused
-from webapp.exports.tables import distinct, headings
+from webapp.exports.centring import Shift, power_series, shifts
+from webapp.exports.languages import Language, numeral
+from webapp.exports.safe_csv import defused, distinct
+from webapp.exports.tables import headings
 from webapp.formula.formula import Factor
 from webapp.models.diagnostics import influence
 from webapp.models.encoding import Piece
@@ -27,50 +23,8 @@ ROWS_FILE = "slopewise-rows.csv"
 FEWEST_DIGITS = 10
 
 
-@dataclass(frozen=True)
-class Language:
-    folder: str  # of its templates
-    file: str
-    escape: Callable[[int], str]
-    column: str
-    function: str
-    power: str
-    first_index: int
-
-    def string(self, text: str) -> str:
-        def spelled(sign: str) -> str:
-            if sign in '"\\':
-                return "\\" + sign
-            return sign if " " <= sign <= "~" else self.escape(ord(sign))
-
-        return '"' + "".join(map(spelled, text)) + '"'
-
-    def raised(self, value: str, power: int) -> str:
-        return value if power == 1 else self.power.format(value, power)
-
-
-PYTHON = Language(
-    "python",
-    "slopewise-fit.py",
-    lambda code: f"\\U{code:08x}" if code > 0xFFFF else f"\\u{code:04x}",
-    "data[{}]",
-    "np.{}({})",
-    "{} ** {}",
-    first_index=0,
-)
-R = Language(
-    "r",
-    "slopewise-fit.R",
-    lambda code: f"\\U{{{code or 0xFFFD:x}}}",
-    "data[[{}]]",
-    "{}({})",
-    "{}^{}",
-    first_index=1,
-)
-
-
 class Script:
-    """Every string here is code in the script's language."""
+    """The parts of a script. Names and expressions are already code in its language."""
 
     def __init__(self, fit: Fit, language: Language) -> None:
         self._fit, self._language = fit, language
@@ -87,6 +41,7 @@ class Script:
         is_invariant = not (estimator.penalty or fit.least_squares.underdetermined)
         self._shifts = shifts(fit, self._columns) if is_invariant else {}
         self._variables = {variable: f"z{n}" for n, variable in enumerate(self._shifts, start=1)}
+        self.series = list(power_series(self._columns, self._shifts))
 
         self.rows = fit.design.problem.rows
         self.response = self._value(fit.formula.response)
@@ -120,15 +75,6 @@ class Script:
         ]
 
     @cached_property
-    def back(self) -> list[tuple[int, int, str]]:
-        """Entries of the matrix that undoes the shifts, where it differs from the identity."""
-        first = self._language.first_index
-        return [
-            (first + row, first + column, self._multiple(parts))
-            for row, column, parts in way_back(self._columns, self._shifts)
-        ]
-
-    @cached_property
     def has_lone_rows(self) -> bool:
         """Whether the errors would divide by 1 − leverage where that is 0."""
         fit = self._fit
@@ -142,9 +88,7 @@ class Script:
         return bool(np.any(columns.scales > columns.summary.spreads[:-1]))
 
     def _value(self, factor: Factor) -> str:
-        language = self._language
-        column = language.column.format(language.string(self._headings[factor.column]))
-        return language.function.format(factor.function, column) if factor.function else column
+        return self._language.variable(factor, self._headings.__getitem__)
 
     def _piece(self, piece: Piece) -> str:
         factor, level = piece
@@ -155,26 +99,15 @@ class Script:
             literal = self._language.string(_as_saved(level))
         else:
             category = self._fit.design.encoding.categories[factor]
-            literal = _numeral(category.values[category.labels.index(level)])
+            literal = numeral(category.values[category.labels.index(level)])
         return f"({self._value(Factor(factor.column))} == {literal})"
-
-    def _multiple(self, parts: list[Part]) -> str:
-        raised = self._language.raised
-        binomial = math.prod(math.comb(part.power, part.lowered) for part in parts)
-        above = [str(binomial)] if binomial > 1 else []
-        above += [raised(f"({_numeral(-p.shift.centre)})", p.lowered) for p in parts if p.lowered]
-        below = [raised(_numeral(p.shift.scale), p.power) for p in parts if p.shift.scale != 1]
-        return " / ".join([" * ".join(above) or "1", *below])
 
 
 def _shifted(value: str, shift: Shift) -> str:
-    if shift.centre:
-        value = f"({value} {'-' if shift.centre > 0 else '+'} {_numeral(abs(shift.centre))})"
-    return value if shift.scale == 1 else f"{value} / {_numeral(shift.scale)}"
-
-
-def _numeral(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
+    centred = f"{value} {'-' if shift.centre > 0 else '+'} {numeral(abs(shift.centre))}"
+    if shift.scale == 1:
+        return centred
+    return f"{f'({centred})' if shift.centre else value} / {numeral(shift.scale)}"
 
 
 def _as_saved(text: str) -> str:

@@ -1,23 +1,22 @@
 """The coefficients and the rows as CSV."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 import polars as pl
 
-from webapp.exports.safe_csv import safe_csv
+from webapp.exports.safe_csv import Csv, distinct
 from webapp.models.diagnostics import influence
 from webapp.models.fit import Fit
 
 
-def coefficients_csv(fit: Fit) -> Iterator[bytes]:
+def coefficients_csv(fit: Fit) -> Csv:
     table, terms = fit.coefficients, fit.design.encoding.names
     names = [field.name for field in fields(table)] if fit.estimator.inference else ["estimate"]
     columns = [terms, *(getattr(table, name) for name in names)]
-    return safe_csv(["term", *names], len(terms), lambda at: [pl.Series(c[at]) for c in columns])
+    return Csv(["term", *names], len(terms), lambda at: [pl.Series(c[at]) for c in columns])
 
 
-def rows_csv(fit: Fit) -> Iterator[bytes]:
+def rows_csv(fit: Fit) -> Csv:
     """The row's number, then the model's columns as the scripts read them, then the rest."""
     sample, model = fit.sample, fit.optimum
     inputs = [(fit.table.columns[name], values) for name, values in sample.inputs.items()]
@@ -41,7 +40,7 @@ def rows_csv(fit: Fit) -> Iterator[bytes]:
         ]
 
     names = ["row", *headings(fit).values(), *(column.name for column in dates), *results]
-    return safe_csv(distinct(names), len(sample.rows), block)
+    return Csv(distinct(names), len(sample.rows), block)
 
 
 def headings(fit: Fit) -> dict[str, str]:
@@ -49,13 +48,3 @@ def headings(fit: Fit) -> dict[str, str]:
     columns = [fit.table.columns[name] for name in fit.sample.inputs]
     names = [f"{each.name} (days)" if each.kind == "date" else each.name for each in columns]
     return dict(zip(fit.sample.inputs, distinct(["row", *names])[1:], strict=True))
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """A script finds a column or a term by its name, so a repeat gets an underscore."""
-    seen: dict[str, None] = {}
-    for name in names:
-        while name in seen:
-            name += "_"
-        seen[name] = None
-    return list(seen)

@@ -3,17 +3,37 @@
 import numpy as np
 
 from webapp import regression
-from webapp.models.fit import Fit
+from webapp.formula.transforms import restored
+from webapp.models.fit import Fit, require_work
 from webapp.models.sample import Inputs
 from webapp.options import Line
+from webapp.scheduling import heavy
 
 FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
+ROWS_IN_A_BLOCK = 2**16
 
 
 def predict_rows(fit: Fit, inputs: Inputs) -> regression.Prediction:
     matrix = fit.design.encoding.matrix(inputs)
     with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, say
         return regression.predict(fit.optimum, matrix, fit.model.level)
+
+
+def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows the model accepts, and FIELDS for each: in y's own units, or else NaN."""
+    encoding, rows = fit.design.encoding, len(next(iter(inputs.values())))
+    work = rows * fit.design.problem.parameters * (len(fit.formula.terms) + 100)
+    require_work(work, "Predicting this many rows", fit.limits)
+    with heavy(work, memory=8 * rows * len(FIELDS)):
+        usable, results = np.empty(rows, bool), np.full((len(FIELDS), rows), np.nan)
+        for start in range(0, rows, ROWS_IN_A_BLOCK):
+            at = slice(start, start + ROWS_IN_A_BLOCK)
+            block = {name: values[at] for name, values in inputs.items()}
+            kept = usable[at] = encoding.accepts(block)
+            if kept.any():
+                found = predict_rows(fit, {name: values[kept] for name, values in block.items()})
+                results[:, at][:, kept] = restored(fit.formula.response.function, as_array(found))
+    return usable, results
 
 
 def as_array(prediction: regression.Prediction) -> np.ndarray:

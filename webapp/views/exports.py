@@ -1,21 +1,25 @@
 """Downloads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
+from webapp import scheduling
 from webapp.explain.refusals import explained
-from webapp.exports import scripts
+from webapp.exports import languages, scripts
 from webapp.exports.new_rows import read_new_rows
 from webapp.exports.predictions import predictions_csv
+from webapp.exports.safe_csv import Csv
 from webapp.exports.tables import coefficients_csv, rows_csv
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
-from webapp.views.datasets import analysis_of, find_dataset, query, sent_data
+from webapp.views.datasets import analysis_of, find_dataset, query, reading_of, sent_data
 from webapp.views.results import show
 
 blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
+READINGS = 2  # of new rows: for their layout, and for their cells as text
+MANY_CELLS = 1_000_000  # about as many as a server buffers for a slow client
 
 
 @blueprint.get("/coefficients.csv")
@@ -32,12 +36,12 @@ def rows(token: str) -> Response:
 
 @blueprint.get("/fit.py")
 def python(token: str) -> Response:
-    return _script(token, scripts.PYTHON)
+    return _script(token, languages.PYTHON)
 
 
 @blueprint.get("/fit.R")
 def r(token: str) -> Response:
-    return _script(token, scripts.R)
+    return _script(token, languages.R)
 
 
 @blueprint.post("/predictions.csv")
@@ -46,7 +50,9 @@ def predictions(token: str) -> ResponseReturnValue:
     raw, _ = sent_data()
     try:
         throttle_upload()
-        content = predictions_csv(fit, read_new_rows(fit, raw))
+        with reading_of(len(raw) * READINGS):
+            new = read_new_rows(fit, raw)
+        content = predictions_csv(fit, new)
     except Refusal as error:
         refusal = explained(error, query())
         refusal.field, address = "text", query().changed({"view": "predict"})
@@ -54,7 +60,7 @@ def predictions(token: str) -> ResponseReturnValue:
     return _download(content, "slopewise-predictions.csv")
 
 
-def _script(token: str, language: scripts.Language) -> Response:
+def _script(token: str, language: languages.Language) -> Response:
     fit = analysis_of(token, query()).fit
     script = scripts.Script(fit, language)
     code = render_template(
@@ -67,7 +73,23 @@ def _script(token: str, language: scripts.Language) -> Response:
     return _download(f"{code.strip()}\n".encode(), language.file)
 
 
-def _download(content: bytes | Iterable[bytes], name: str) -> Response:
-    kind = "text/csv" if name.endswith(".csv") else "text/plain"
+def _download(content: bytes | Csv, name: str) -> Response:
     headers = {"Content-Disposition": f"attachment; filename={name}"}
-    return Response(content, mimetype=kind, headers=headers)
+    if isinstance(content, bytes):
+        return Response(content, mimetype="text/plain", headers=headers)
+    chunks = _holding_a_thread(content) if content.cells > MANY_CELLS else iter(content)
+    return Response(chunks, mimetype="text/csv", headers=headers)
+
+
+def _holding_a_thread(content: Csv) -> Iterator[bytes]:
+    """A long download lasts as long as its client takes, so it may not have the last threads."""
+    if not (ticket := scheduling.current.get()):
+        return iter(content)
+
+    def chunks() -> Iterator[bytes]:
+        with ticket.queue.holding(ticket):
+            yield b""
+            yield from content
+
+    next(started := chunks())  # so that a busy server says so before the response begins
+    return started
