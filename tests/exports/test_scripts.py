@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.api import as_csv, codes, upload
+from tests.api import as_csv, upload
 from tests.exports.interpreters import require_r_packages, run_python, run_r
 from tests.views.test_exports import AWKWARD, NAMES, A, B, G, Y
 from webapp.app import ROOT, create_app
@@ -56,6 +56,7 @@ HARD = as_csv(
     w=random.integers(1, 9, 40),
     y=random.standard_t(3, 40) + np.arange(40) / 9,
 )
+ROWS_AFTER_EIGHT = ",".join(map(str, range(9, 41)))
 CASES = {
     f"{name}, {label}": example(name, model) for name in EXAMPLES for label, model in MODELS.items()
 }
@@ -97,6 +98,9 @@ CASES |= {
         ("y ~ row + one - 1", {"penalty": "ridge", "lambda": 0.2}),
         ("y ~ row + one - 1", {"penalty": "lasso", "lambda": 0.2, "weights": "w"}),
         ("y ~ year + year^2", {"move": "3,1990.5,7", "solver": "gd", "iterations": 3}),
+        ("y ~ row + year + stamp + g", {"loss": "huber", "exclude": ROWS_AFTER_EIGHT}),
+        ("tiny ~ row + year", {"loss": "huber"}),
+        ("stamp ~ row + year", {"loss": "huber"}),
         ("y ~ row + year", {"penalty": "lasso", "lambda": 0}),
     ]
 }
@@ -140,9 +144,11 @@ def printed_numbers(text):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_script_defines_and_prints_the_numbers_of_the_page(exported, outcomes, language, case):
     (folder, answer), outcome = exported[case], outcomes(language)[case]
+    script = (folder / "fit.R").read_text()
     if language == "r":
-        require_r_packages((folder / "fit.R").read_text())
+        require_r_packages(script)
     assert_repeats(answer, outcome, is_huber="loss" in CASES[case][1])
+    assert not outcome.warned or "Slopewise stopped after" in script
 
 
 def assert_repeats(answer, outcome, is_huber):
@@ -161,7 +167,6 @@ def assert_repeats(answer, outcome, is_huber):
     printed = printed_numbers(outcome.printed)
     for value in filter(None, shown):
         assert any(close(value) == number for number in printed), (value, outcome.printed)
-    assert not outcome.warned or "not_converged" in codes(answer)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -19,7 +19,7 @@ def conventions(strength: float, l1_ratio: float, rows: int, y_scale: float) -> 
     """scikit-learn's Ridge does not divide the RSS by n, and glmnet divides λ‖β‖² by y's scale."""
     stretch = l1_ratio + (1 - l1_ratio) * (y_scale or 1.0)
     glmnet = {"alpha": l1_ratio / stretch, "lambda": strength * stretch}
-    if l1_ratio == 0:
+    if l1_ratio * strength == 0:
         return Conventions("Ridge", {"alpha": rows * strength}, glmnet)
     if l1_ratio == 1:
         return Conventions("Lasso", {"alpha": strength}, glmnet)

@@ -82,6 +82,12 @@ class Script:
         return divides and bool((influence(fit).leverage > 1 - 1e-10).any())
 
     @property
+    def has_settled(self) -> bool:
+        """Whether more of Huber's rounds would change nothing. A scale near 0 shrinks for ever."""
+        robust = self._fit.reweighted
+        return bool(robust and robust.converged and robust.scale > 1e-10 * robust.total_norm)
+
+    @property
     def has_constant(self) -> bool:
         """Whether a constant column other than zero stands in for the intercept."""
         columns = Standardised.of(self._fit.least_squares)
