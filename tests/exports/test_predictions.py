@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import tracemalloc
 from contextlib import ExitStack
 from dataclasses import replace
@@ -20,7 +21,7 @@ from tests.views.test_exports import rows_of
 from webapp import scheduling
 from webapp.exports import safe_csv
 from webapp.models import prediction
-from webapp.views import exports
+from webapp.views import datasets, exports
 
 ROOMS = "rooms,y\n1,10\n2,20\n3+,30\n1,10\n2,20\n3+,30\n"
 DOUBLE = "x,y\n1,2\n2,4\n3,6\n"
@@ -43,6 +44,11 @@ def fits(client, view, new):
     return [round(float(cell), 6) if cell else None for cell in predicted(client, view, new)["fit"]]
 
 
+def parquet(**columns):
+    pl.DataFrame(columns).write_parquet(file := io.BytesIO())
+    return file.getvalue()
+
+
 READINGS = {
     "a level that looks like a number": (ROOMS, "", "rooms\n3+\n1\n2\n", [30, 10, 20]),
     "only such levels": (ROOMS, "", "rooms\n2\n1\n", [20, 10]),
@@ -57,19 +63,27 @@ READINGS = {
     "decimal commas": ("x;y\n1,5;3\n2,5;5\n3,5;7\n", "", "x\n1.500\n2,25\n", [3000, 4.5]),
     "those without a header": ("x;y\n1,5;3\n2,5;5\n3,5;7\n", "", "2,5\n3,5\n", [5, 7]),
     "thousands": ('x,y\n"1,000",2\n"2,000",4\n"3,000",6\n', "", 'x\n"4,000"\n', [8]),
+    "bare thousands": (DOUBLE, "", "x\n4,000\n12,500.5\n", [8000, 25001]),
+    "a unit": ("x,y\n1 kg,2\n2 kg,4\n3 kg,6\n", "", "x\n4 kg\n5 kg\n", [8, 10]),
     "money": ("x,y\n$1,2\n$2,4\n$3,6\n", "", "x\n$4\n5\n", [8, 10]),
     "percentages": ("x,y\n10%,1\n20%,2\n30%,3\n", "", "x\n40%\n", [4]),
     "durations": ("x,y\n1:00,60\n1:30,90\n2:00,120\n", "", "x\n2:30\n", [150]),
     "truth": ("x,y\nTRUE,1\nFALSE,0\nTRUE,1\n", "", "x\nfalse\nTRUE\n1\n", [0, 1, 1]),
     "months first": ("x,y\n3/1/2026,1\n3/13/2026,13\n3/20/2026,20\n", "", "x\n3/4/2026\n", [4]),
-    "a mark for gaps": (DOUBLE, "&missing=99", "x\n99\n4\n", [None, 8]),
     "slips and gaps": (DOUBLE, "", "x,id\n4,a\nfour,b\n,c\nNA,d\n5,e\n", [8, None, None, None, 10]),
     "a row like a total": (DOUBLE, "", "id,x\na,1\nb,2\nc,4\nTotal,7\n", [2, 4, 8, 14]),
     "a title": (DOUBLE, "", "New rows\n\nid,x\na,1\nb,2\n", [2, 4]),
     "spaces": (DOUBLE, "", "id x\na 1\nb 2\n", [2, 4]),
     "Latin-1": ("g,y\né,1\ne f,2\né,1\n", "", "g,n\né,1\ne f,1\n".encode("latin-1"), [1, 2]),
     "a workbook": (ROOMS, "", workbook(new=[["rooms"], [2], ["3+"], [1]]), [20, 30, 10]),
-    "its numbers": ("x;y\n1,5;3\n2,5;5\n3,5;7\n", "", workbook(new=[["x"], [1.125]]), [2.25]),
+    "Parquet": ("x;y\n1,5;3\n2,5;5\n3,5;7\n", "", parquet(x=[1.125, 2.0], id=[1, 2]), [2.25, 4]),
+    "a level of two words": ("g,y\nNew York,1\nRome,2\nRome,2\n", "", "New York\nNew York", [1, 1]),
+    "numbers in a workbook": (
+        "x;y\n1,5;3\n2,5;5\n3,5;7\n",
+        "",
+        workbook(new=[["x"], [1.125]]),
+        [2.25],
+    ),
 }
 
 
@@ -83,9 +97,13 @@ def test_new_rows_are_read_as_the_data_were(client, case, is_shared):
     assert fits(client, view, new) == expected
 
 
-CELLS = st.sampled_from(
-    ["007", "1.50", "1e3", "NA", "", " a ", "-999", "+5", "3+", "01/02/2026", "true", "12345678901234567890", "5%", 'say "a, b"', "é", "two\nlines", "Total", "# 1"]
-)  # fmt: skip
+def test_a_mark_for_gaps_marks_them_in_new_rows_too(client):
+    assert fits(client, upload(client, DOUBLE) + "?y=y&x=x&missing=99", "x\n99\n4") == [None, 8]
+
+
+NUMBER_LIKE = ["007", "1.50", "1e3", "-999", "+5", "3+", "5%", "12345678901234567890", "01/02/2026"]
+WORDS = ["NA", "", " a ", "true", 'say "a, b"', "é", "two\nlines", "Total", "# 1"]
+CELLS = st.sampled_from(NUMBER_LIKE + WORDS)
 
 
 @settings(max_examples=60)
@@ -100,10 +118,43 @@ def test_every_cell_comes_back_as_it_was_written(client, rows, delimiter):
     assert [*map(float, found["fit"])] == pytest.approx([2 * float(x) for _, x, _ in rows])
 
 
-def test_a_workbook_keeps_its_codes(client):
-    new = workbook(new=[["id", "x"], ["007", 1], ["010", 2.5]])
+@pytest.mark.parametrize(
+    "new",
+    [
+        "id x\n007 1.50\nNA 2",
+        "| id | x |\n|---|---|\n| 007 | 1.50 |\n| NA | 2 |",
+        'id\tx\tsize\n007\t1.50\t5" nail\nNA\t2\t6',
+        "Title\r\rid;x\r007;1.50\rNA;2\r\r",
+        '"id" "x"\n"1" "007" 1.50\n"2" "NA" 2',
+        "id,x\n007,1.50\nNA,2".encode("utf-16"),
+    ],
+)
+def test_so_it_does_in_any_layout(client, new):
     found = predicted(client, upload(client, DOUBLE) + "?y=y&x=x", new)
-    assert (found["id"], found["x"]) == (["007", "010"], ["1", "2.5"])
+    assert (found["id"], found["x"]) == (["007", "NA"], ["1.50", "2"])
+    assert [*map(float, found["fit"])] == pytest.approx([3, 4])
+
+
+@pytest.mark.parametrize(
+    ("new", "fault"),
+    [
+        ("x\n", "no rows"),
+        ("", "no data"),
+        ("X\n1", "need a header with x"),
+        ("1,2\n3,4", "2 and no header"),
+        ("id,x\na,1\nb,2,5\nc,3", "Row 2 has more cells"),
+    ],
+)
+def test_rows_that_cannot_be_matched_are_refused(client, new, fault):
+    response = post(client, upload(client, DOUBLE) + "?y=y&x=x", new)
+    assert response.status_code == (422 if new else 400)
+    assert fault in re.search('id="many-mistake".*', response.text)[0]
+
+
+def test_a_workbook_keeps_its_codes(client):
+    new = workbook(new=[["id", "x"], ["007", 1], ["010", 2.125]])
+    found = predicted(client, upload(client, DOUBLE) + "?y=y&x=x", new)
+    assert (found["id"], found["x"]) == (["007", "010"], ["1", "2.125"])
 
 
 def test_blocks_join_into_the_intervals_of_statsmodels(client, monkeypatch):
@@ -162,7 +213,7 @@ class TestOnABusyServer:
             for _ in range(3):
                 others.enter_context(queue.holding(scheduling.Ticket(queue)))
             assert [post(client, view, new).status_code for new in (few, many)] == [200, 503]
-            monkeypatch.setattr(exports, "READINGS", 0)
+            monkeypatch.setattr(datasets, "WORK_A_BYTE", 0)
             assert post(client, view, "x\n" + "1\n" * 10_000).status_code == 503
         assert len(fits(client, view, many)) == 1000
 

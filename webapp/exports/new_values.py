@@ -15,10 +15,10 @@ MOST_READ_SINGLY = 5000
 TRUTH = {"true": 1.0, "1": 1.0, "false": 0.0, "0": 0.0}
 
 
-def values_like(fit: Fit, cells: pl.Series, is_tidied: bool) -> Vector:
-    """NaN for a gap or an unknown level. Tidied numbers have a decimal point, whatever they had."""
+def values_like(fit: Fit, cells: pl.Series, is_typed: bool) -> Vector:
+    """NaN for a gap or an unknown level. A typed file's numbers have a decimal point."""
     known = fit.table.columns[cells.name]
-    way = None if is_tidied and known.kind == "number" else known.way
+    way = None if is_typed and known.kind == "number" else known.way
     if known.kind == "number" and way != "comma":
         plain = cells.cast(pl.Float64, strict=False)
         if plain.null_count() == cells.null_count():

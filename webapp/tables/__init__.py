@@ -9,6 +9,7 @@ from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading, ToldKind
 from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
 from webapp.tables.table import Table
+from webapp.tables.written import Written, read_written
 
 __all__ = [
     "DELIMITERS",
@@ -24,6 +25,7 @@ __all__ = [
     "TableTooLarge",
     "ToldKind",
     "UnreadableValue",
+    "Written",
     "edit",
     "editable_cells",
     "numeric_table",
@@ -32,6 +34,7 @@ __all__ = [
     "read_number",
     "read_snapshot",
     "read_table",
+    "read_written",
     "write_number",
     "write_snapshot",
 ]

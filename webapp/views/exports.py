@@ -18,7 +18,6 @@ from webapp.views.datasets import analysis_of, find_dataset, query, reading_of, 
 from webapp.views.results import show
 
 blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
-READINGS = 2  # of new rows: for their layout, and for their cells as text
 MANY_CELLS = 1_000_000  # about as many as a server buffers for a slow client
 
 
@@ -50,7 +49,7 @@ def predictions(token: str) -> ResponseReturnValue:
     raw, _ = sent_data()
     try:
         throttle_upload()
-        with reading_of(len(raw) * READINGS):
+        with reading_of(len(raw)):
             new = read_new_rows(fit, raw)
         content = predictions_csv(fit, new)
     except Refusal as error:
