@@ -146,8 +146,8 @@ def test_so_it_does_in_any_layout(client, new):
     ],
 )
 def test_rows_that_cannot_be_matched_are_refused(client, new, fault):
-    response = post(client, upload(client, DOUBLE) + "?y=y&x=x", new)
-    assert response.status_code == (422 if new else 400)
+    response = client.post(upload(client, DOUBLE) + "/predictions.csv?y=y&x=x", data={"text": new})
+    assert response.status_code == 422
     assert fault in re.search('id="many-mistake".*', response.text)[0]
 
 
