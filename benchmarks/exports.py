@@ -21,7 +21,7 @@ def cpu_seconds(server: Server) -> float:
 
 
 def measure(rows: int) -> dict[str, tuple[float, float]]:
-    """For each download, the median of three CPU times, and the most MB above the server at rest."""
+    """For each, the median of three CPU times, and the most MB above the server at rest."""
     raw, found = made_up_csv(rows), {}
     with running_server(memory_gb=4) as server:
         visitor = Visitor(server.url)

@@ -22,7 +22,7 @@ class NewRows:
 
 
 def read_new_rows(fit: Fit, raw: bytes) -> NewRows:
-    predictors, faults = list(fit.formula.predictors), list[Refusal]()
+    predictors, faults = fit.asked_for, list[Refusal]()
     for reading in _readings(fit, raw):
         try:
             written = read_written(raw, set(predictors), reading, fit.limits)
@@ -55,7 +55,7 @@ def _readings(fit: Fit, raw: bytes) -> Iterator[Reading]:
             encoding = None
     yield Reading(encoding)
     yield Reading(encoding, header=0)
-    only, *others = (fit.table.columns[name] for name in fit.formula.predictors)
+    only, *others = (fit.table.columns[name] for name in fit.asked_for)
     if not others:  # then a line such as 2,5 or New York can be one cell
         yield Reading(encoding, header=1, delimiter="tab")
         if only.kind != "number" or only.way == "comma":

@@ -8,6 +8,7 @@ import polars as pl
 from webapp.explain.point import as_dates
 from webapp.exports.new_rows import NewRows
 from webapp.exports.safe_csv import Csv, distinct
+from webapp.formula.computed import computed
 from webapp.models.fit import Fit
 from webapp.models.prediction import FIELDS, outside_the_data, predict_many
 
@@ -16,10 +17,11 @@ NOTES = (None, "outside the data's range", "a gap, an unknown level or an undefi
 
 def predictions_csv(fit: Fit, new: NewRows) -> Csv:
     """The new rows as they came, each with its prediction or the reason why it has none."""
-    usable, results = predict_many(fit, new.inputs)
+    inputs = computed(fit.table, fit.formula.predictors, new.inputs)
+    usable, results = predict_many(fit, inputs)
     y = fit.formula.response.column
     fields = FIELDS if fit.estimator.inference else FIELDS[:1]
-    outside = reduce(np.logical_or, outside_the_data(fit, new.inputs).values(), False)
+    outside = reduce(np.logical_or, outside_the_data(fit, inputs).values(), False)
     notes = np.where(usable, outside, np.uint8(2))
 
     def block(at: slice) -> list[pl.Series]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from webapp import regression
+from webapp.formula.expression import Operation
 from webapp.formula.transforms import restored
 from webapp.models.fit import Fit, require_work
 from webapp.models.sample import Inputs
@@ -32,12 +33,32 @@ def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
             kept = usable[at] = encoding.accepts(block)
             if kept.any():
                 found = predict_rows(fit, {name: values[kept] for name, values in block.items()})
-                results[:, at][:, kept] = restored(fit.formula.response.function, as_array(found))
+                results[:, at][:, kept] = in_own_units(fit, as_array(found))
     return usable, results
 
 
 def as_array(prediction: regression.Prediction) -> np.ndarray:
     return np.array([getattr(prediction, name) for name in FIELDS])
+
+
+def predicted_name(fit: Fit) -> str:
+    """What predictions are of: the response's column, if its function can be undone."""
+    response = fit.formula.response
+    return response.column if fit.design.inverts(response) else response.label
+
+
+def in_own_units(fit: Fit, modelled: np.ndarray) -> np.ndarray:
+    """(FIELDS, rows). An interval has no ends if it spans a pole, as one of 1/y can."""
+    response = fit.formula.response
+    if not (response.function and fit.design.inverts(response)):
+        return modelled
+    values = restored(response.function, modelled)
+    for low in (1, 3):
+        ends = values[low : low + 2]
+        if isinstance(response.function, Operation):  # the named functions all rise
+            ends.sort(axis=0)
+            ends[:, ~((ends[0] <= values[0]) & (values[0] <= ends[1]))] = np.nan
+    return values
 
 
 def outside_the_data(fit: Fit, inputs: Inputs) -> dict[str, np.ndarray]:

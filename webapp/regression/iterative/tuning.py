@@ -1,10 +1,13 @@
 """Rates and step budgets that suit the data. Rates here are for the half mean squared error."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from ..arrays import Floats, norm, norms
+from ..least_squares.fits import Fit
 from .landscape import Landscape
 from .optimisers import Method, scaled_rows
 
@@ -14,7 +17,8 @@ MOST_SCANNED = 2**24  # values: about as many as a default stochastic run sees
 
 # A run's length is limited by counted work, never by the clock, so that it always replays.
 # The unit is about a nanosecond.
-RUN_WORK, DEFAULT_STOCHASTIC_WORK = 1.5e9, 6e8
+RUN_WORK, DEFAULT_STOCHASTIC_WORK, QUICK_WORK = 1.5e9, 6e8, 5e7
+OPERATIONS = 50  # of a large matrix product, in that unit
 STEP_OVERHEAD: dict[Method, float] = {
     "gd": 5e3,
     "momentum": 7e3,
@@ -31,6 +35,17 @@ class Tuning:
     best: float = np.nan
     limit: float = np.nan
     momentum: float = 0.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Robbins-Monro: a stochastic run's noise dies away only if its rate falls, finally to zero."""
+
+    decay: float
+    end: int
+
+    def rates(self, first: float) -> Iterator[float]:
+        return (first * (1 - step / self.end) / (1 + self.decay * step) for step in count())
 
 
 def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats) -> Tuning:
@@ -67,10 +82,11 @@ def _squared_row_lengths(landscape: Landscape) -> Floats:
     return np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks])
 
 
-def affordable_steps(landscape: Landscape, method: Method, batch: int | None, work: float) -> int:
-    m, k = landscape.squares.A.shape
-    if batch is None:
-        step = m * k * (1.0 if landscape.squares.wide else 0.5)
-    else:
-        step = batch * (60 + 14 * k) + 0.1 * m * k
-    return max(1, int(work / (STEP_OVERHEAD[method] * (1 + k / 500) + step)))
+def step_work(fit: Fit, method: Method, batch: int | None) -> float:
+    m, k = fit.summary.design.shape
+    step = batch * (60 + 14 * k) + 0.1 * m * k if batch else m * k * (1.0 if k > m else 0.5)
+    return float(STEP_OVERHEAD[method] * (1 + k / 500) + step)
+
+
+def affordable_steps(fit: Fit, method: Method, batch: int | None, work: float) -> int:
+    return max(1, int(work / step_work(fit, method, batch)))
