@@ -97,6 +97,11 @@ def test_new_rows_are_read_as_the_data_were(client, case, is_shared):
     assert fits(client, view, new) == expected
 
 
+def test_an_expression_takes_the_original_columns(client):
+    view = upload(client, "T,y\n1,12\n2,6\n4,3\n") + "?let=u%3D1/T&formula=y~u"
+    assert fits(client, view, "T\n3\n0\n6") == [4, None, 2]
+
+
 def test_a_mark_for_gaps_marks_them_in_new_rows_too(client):
     assert fits(client, upload(client, DOUBLE) + "?y=y&x=x&missing=99", "x\n99\n4") == [None, 8]
 

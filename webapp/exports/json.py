@@ -23,6 +23,7 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         design.encoding.names, *(values.tolist() for values in columns.values()), strict=True
     )
     model = asdict(fit.statistics) | {"formula": fit.formula.text(table)}
+    model["r"] = fit.correlation
     if fit.estimator.penalty:
         model["lambda"] = fit.strength
     found = {
@@ -44,9 +45,8 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         ],
     }
     if point:
-        found["prediction"] = dict(point.values)
-        if dates := point_as_dates(fit, point):
-            found["prediction"]["dates"] = dates
+        dates = point_as_dates(fit, point)
+        found["prediction"] = {**point.values, **({"dates": dates} if dates else {})}
     if guess := view.guess:
         require_line(fit, "Guessing")
         found["guess"] = {"rss": guess_rss(fit, guess)}

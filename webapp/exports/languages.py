@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from webapp.formula.formula import Factor
+from webapp.formula.expression import COMPARISONS, FUNCTIONS, SPACED, Notation
 
 
 @dataclass(frozen=True)
@@ -12,16 +12,10 @@ class Language:
     file: str
     escape: Callable[[int], str]
     column: str
-    function: str
-    power: str
-
-    def variable(self, factor: Factor, heading: Callable[[str], str]) -> str:
-        """A factor without its power. `heading` gives a column's name in the rows file."""
-        column = self.column.format(self.string(heading(factor.column)))
-        return self.function.format(factor.function, column) if factor.function else column
+    notation: Notation
 
     def raised(self, value: str, power: int) -> str:
-        return value if power == 1 else self.power.format(value, power)
+        return value if power == 1 else self.notation["^"].format(value, power)
 
     def string(self, text: str) -> str:
         def spelled(sign: str) -> str:
@@ -41,14 +35,19 @@ PYTHON = Language(
     "slopewise-fit.py",
     escape=lambda code: f"\\U{code:08x}" if code > 0xFFFF else f"\\u{code:04x}",
     column="data[{}]",
-    function="np.{}({})",
-    power="{} ** {}",
+    notation={
+        **SPACED,
+        **{name: f"np.{name}({{}})" for name in FUNCTIONS},
+        # As numbers, since numpy adds booleans as `or`.
+        **{sign: f"np.where({{}} {sign} {{}}, 1.0, 0.0)" for sign in COMPARISONS},
+        **{word: f"np.where(np.logical_{word}({{}}, {{}}), 1.0, 0.0)" for word in ("and", "or")},
+        **{"not": "np.where({}, 0.0, 1.0)", "^": "{} ** {}"},
+    },
 )
 R = Language(
     "r",
     "slopewise-fit.R",
     escape=lambda code: f"\\U{{{code or 0xFFFD:x}}}",
     column="data[[{}]]",
-    function="{}({})",
-    power="{}^{}",
+    notation={**SPACED, "and": "{} & {}", "or": "{} | {}", "not": "!{}"},
 )

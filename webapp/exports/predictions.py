@@ -1,7 +1,5 @@
 """Predictions for a table of new rows, as CSV."""
 
-from functools import reduce
-
 import numpy as np
 import polars as pl
 
@@ -21,7 +19,9 @@ def predictions_csv(fit: Fit, new: NewRows) -> Csv:
     usable, results = predict_many(fit, inputs)
     y = fit.formula.response.column
     fields = FIELDS if fit.estimator.inference else FIELDS[:1]
-    outside = reduce(np.logical_or, outside_the_data(fit, inputs).values(), False)
+    outside = np.zeros_like(usable)
+    for column in outside_the_data(fit, inputs).values():
+        outside |= column
     notes = np.where(usable, outside, np.uint8(2))
 
     def block(at: slice) -> list[pl.Series]:
