@@ -180,6 +180,7 @@ def test_a_date_is_predicted_as_a_date(client):
     found = predicted(client, view, "x\n100\n1e30\n")
     assert found["fit"] == [expected, ""]
     assert found["low"][0] < expected < found["high"][0]
+    assert fits(client, view.replace("y=day&x=x", "formula=sin(day)~x"), "x\n1")[0] < 1
     answer = json_at(client, view + "&at.x=100")
     assert answer["prediction"]["dates"] == {name: found[name][0] for name in prediction.FIELDS}
     assert "day counts in days from 2026-03-01." in [each["text"] for each in answer["notices"]]
@@ -216,7 +217,7 @@ class TestOnABusyServer:
         assert post(client, view, few).status_code == 200
         with ExitStack() as others:
             for _ in range(3):
-                others.enter_context(queue.holding(scheduling.Ticket(queue)))
+                others.enter_context(queue.waiting(scheduling.Ticket(queue)))
             assert [post(client, view, new).status_code for new in (few, many)] == [200, 503]
             monkeypatch.setattr(datasets, "WORK_A_BYTE", 0)
             assert post(client, view, "x\n" + "1\n" * 10_000).status_code == 503

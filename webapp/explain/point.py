@@ -12,7 +12,14 @@ from webapp.formula.computed import computed, originals
 from webapp.formula.transforms import Vector
 from webapp.messages import Notice, Remedy, RequestError
 from webapp.models.fit import Fit
-from webapp.models.prediction import FIELDS, as_array, in_own_units, outside_the_data, predict_rows
+from webapp.models.prediction import (
+    FIELDS,
+    as_array,
+    in_own_units,
+    outside_the_data,
+    predict_rows,
+    predicts_dates,
+)
 from webapp.query.columns import find_column
 from webapp.tables import Column, UnreadableValue, write_number
 
@@ -97,8 +104,9 @@ def as_shown(fit: Fit, point: Point) -> list[str]:
 
 def point_as_dates(fit: Fit, point: Point) -> dict[str, str | None]:
     """Empty unless the response is a date."""
-    if not fit.table.columns[y := fit.formula.response.column].origin:
+    if not predicts_dates(fit):
         return {}
+    y = fit.formula.response.column
     return dict(zip(FIELDS, as_dates(fit, y, np.array([*point.values.values()])), strict=True))
 
 

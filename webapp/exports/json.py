@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from webapp.explain.notices import notices
-from webapp.explain.point import point_as_dates, predict_point
+from webapp.explain.point import Point, point_as_dates, predict_point
 from webapp.explain.remedies import require_line
 from webapp.models.diagnostics import diagnostics, influence
 from webapp.models.fit import Fit
@@ -45,12 +45,16 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         ],
     }
     if point:
-        dates = point_as_dates(fit, point)
-        found["prediction"] = {**point.values, **({"dates": dates} if dates else {})}
+        found["prediction"] = _prediction(fit, point)
     if guess := view.guess:
         require_line(fit, "Guessing")
         found["guess"] = {"rss": guess_rss(fit, guess)}
     return found
+
+
+def _prediction(fit: Fit, point: Point) -> dict[str, Any]:
+    dates = point_as_dates(fit, point)
+    return {**point.values, "dates": dates} if dates else {**point.values}
 
 
 def _solver(solved: Solution) -> dict[str, Any]:

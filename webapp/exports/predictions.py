@@ -8,7 +8,7 @@ from webapp.exports.new_rows import NewRows
 from webapp.exports.safe_csv import Csv, distinct
 from webapp.formula.computed import computed
 from webapp.models.fit import Fit
-from webapp.models.prediction import FIELDS, outside_the_data, predict_many
+from webapp.models.prediction import FIELDS, outside_the_data, predict_many, predicts_dates
 
 NOTES = (None, "outside the data's range", "a gap, an unknown level or an undefined term")
 
@@ -26,7 +26,7 @@ def predictions_csv(fit: Fit, new: NewRows) -> Csv:
 
     def block(at: slice) -> list[pl.Series]:
         predicted = (
-            as_dates(fit, y, values) if fit.table.columns[y].origin else pl.Series(values)
+            as_dates(fit, y, values) if predicts_dates(fit) else pl.Series(values)
             for values in results[: len(fields), at]
         )
         return [*new.cells[at], *predicted, pl.Series(NOTES).gather(notes[at])]

@@ -47,6 +47,11 @@ def predicted_name(fit: Fit) -> str:
     return response.column if fit.design.inverts(response) else response.label
 
 
+def predicts_dates(fit: Fit) -> bool:
+    y = fit.formula.response.column
+    return fit.table.columns[y].kind == "date" and predicted_name(fit) == y
+
+
 def in_own_units(fit: Fit, modelled: np.ndarray) -> np.ndarray:
     """(FIELDS, rows). An interval has no ends if it spans a pole, as one of 1/y can."""
     response = fit.formula.response

@@ -86,7 +86,7 @@ def _holding_a_thread(content: Csv) -> Iterator[bytes]:
         return iter(content)
 
     def chunks() -> Iterator[bytes]:
-        with ticket.queue.holding(ticket):
+        with ticket.queue.waiting(ticket):
             yield b""
             yield from content
 
