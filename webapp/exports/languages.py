@@ -13,6 +13,7 @@ class Language:
     escape: Callable[[int], str]
     column: str
     notation: Notation
+    first_index: int
 
     def raised(self, value: str, power: int) -> str:
         return value if power == 1 else self.notation["^"].format(value, power)
@@ -43,6 +44,7 @@ PYTHON = Language(
         **{word: f"np.where(np.logical_{word}({{}}, {{}}), 1.0, 0.0)" for word in ("and", "or")},
         **{"not": "np.where({}, 0.0, 1.0)", "^": "{} ** {}"},
     },
+    first_index=0,
 )
 R = Language(
     "r",
@@ -50,4 +52,5 @@ R = Language(
     escape=lambda code: f"\\U{{{code or 0xFFFD:x}}}",
     column="data[[{}]]",
     notation={**SPACED, "and": "{} & {}", "or": "{} | {}", "not": "!{}"},
+    first_index=1,
 )

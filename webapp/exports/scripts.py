@@ -52,7 +52,10 @@ class Script:
         is_invariant = not (estimator.penalty or fit.least_squares.underdetermined)
         self._shifts = shifts(fit, self._columns) if is_invariant else {}
         self._variables = {variable: f"z{n}" for n, variable in enumerate(self._shifts, start=1)}
-        self.series = list(power_series(self._columns, self._shifts))
+        self.series = [
+            ([language.first_index + place for place in places], powers, shift)
+            for places, powers, shift in power_series(self._columns, self._shifts)
+        ]
 
         self.rows = fit.design.problem.rows
         self.filter = fit.model.where and language.string(fit.model.where)
@@ -105,6 +108,11 @@ class Script:
         """Whether more of Huber's rounds would change nothing. A scale near 0 shrinks for ever."""
         robust = self._fit.reweighted
         return bool(robust and robust.converged and robust.scale > 1e-10 * robust.total_norm)
+
+    @property
+    def fits_made(self) -> int:
+        """Huber's rounds as statsmodels counts them, with the least-squares start."""
+        return 1 + (self._fit.reweighted.rounds if self._fit.reweighted else 0)
 
     @property
     def has_constant(self) -> bool:
