@@ -2,7 +2,7 @@
 
 import re
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -57,6 +57,7 @@ HARD = as_csv(
     w=random.integers(1, 9, 40),
     y=random.standard_t(3, 40) + np.arange(40) / 9,
 )
+ROWS_AFTER_EIGHT = ",".join(map(str, range(9, 41)))
 CASES = {
     f"{name}, {label}": example(name, model) for name in EXAMPLES for label, model in MODELS.items()
 }
@@ -96,6 +97,16 @@ CASES |= {
         ("y ~ year + one + g", {"penalty": "ridge", "lambda": 0.2, "weights": "w"}),
         ("y ~ row + tiny - 1", {"penalty": "ridge", "lambda": 0.2, "weights": "w"}),
         ("y ~ row + one - 1", {"penalty": "ridge", "lambda": 0.2}),
+        ("y ~ row + one - 1", {"penalty": "lasso", "lambda": 0.2, "weights": "w"}),
+        ("y ~ year + year^2", {"move": "3,1990.5,7", "solver": "gd", "iterations": 3}),
+        ("y ~ row + year + stamp + g", {"loss": "huber", "exclude": ROWS_AFTER_EIGHT}),
+        ("I(1/stamp) ~ I(1/year) + I(1/year)^2", {"where": 'g != "a"'}),
+        ("I(y > 2) ~ I(row > 0) - 1", {"se": "hc3"}),
+        ("I(y > 2) ~ row + I(year - 2000)", {"penalty": "lasso", "lambda": 0.01}),
+        ('y ~ t + t^2 + t^3 + I(g == "a" or row > 1)', {"let": "t = year + w", "loss": "huber"}),
+        ("y ~ log(year + 1) + I(-row^2)", {"let": "v = 1/w^2", "weights": "v"}),
+        ("tiny ~ row + year", {"loss": "huber"}),
+        ("stamp ~ row + year", {"loss": "huber"}),
         ("y ~ row + year", {"penalty": "lasso", "lambda": 0}),
     ]
 }
@@ -112,7 +123,7 @@ CASES |= {
 
 @pytest.fixture(scope="module")
 def export(tmp_path_factory):
-    """Saves a fit's files in a new folder, and gives that with the page's coefficients."""
+    """Saves a fit's files in a new folder, and gives that with the page's JSON."""
     app = create_app(Settings(database=f"sqlite:///{tmp_path_factory.mktemp('db')}/db.sqlite3"))
     client = app.test_client()
     stored = cache(lambda text: upload(client, text))
@@ -123,8 +134,7 @@ def export(tmp_path_factory):
             response = client.get(f"{stored(text)}/{route}", query_string=query)
             assert response.status_code == 200, response.text
             (folder / name).write_bytes(response.data)
-        answer = client.get(f"{stored(text)}.json", query_string=query).json
-        return folder, pd.DataFrame(answer["coefficients"]).dropna(subset="estimate")
+        return folder, client.get(f"{stored(text)}.json", query_string=query).json
 
     with closing(app.extensions["store"]):
         yield save
@@ -148,17 +158,30 @@ def printed_numbers(text):
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_script_defines_and_prints_the_numbers_of_the_page(exported, outcomes, language, case):
-    (folder, page), outcome = exported[case], outcomes(language)[case]
+    (folder, answer), outcome = exported[case], outcomes(language)[case]
+    script = (folder / "fit.R").read_text()
     if language == "r":
-        require_r_packages((folder / "fit.R").read_text())
+        require_r_packages(script)
+    assert_repeats(answer, outcome, is_huber="loss" in CASES[case][1])
+    assert not outcome.warned or "Slopewise stopped after" in script
+
+
+def assert_repeats(answer, outcome, is_huber):
+    page = pd.DataFrame(answer["coefficients"]).dropna(subset="estimate")
+    # Huber's rounds stop once the fit moves by 1e-8 of the scale, short of its small terms' limit.
+    close = partial(pytest.approx, rel=1e-5 if is_huber else 1e-6, abs=0)
     expected = {"coefficients": page.estimate, "std_errors": page.std_error.dropna()}
-    expected = {name: values.tolist() for name, values in expected.items() if len(values)}
     assert outcome.values == {
-        name: pytest.approx(values, rel=1e-6, abs=0) for name, values in expected.items()
+        name: [close(value) if value else pytest.approx(0) for value in values]
+        for name, values in expected.items()
+        if len(values)
     }, outcome.printed
+    shown = [*page[["estimate", "std_error", "t", "p", "low", "high"]].stack().dropna()]
+    if "std_errors" in outcome.values:
+        shown += [answer["model"][name] for name in ("r2", "rss", "sigma")]
     printed = printed_numbers(outcome.printed)
-    for value in page[["estimate", "std_error", "t", "low", "high"]].stack().dropna():
-        assert np.isclose(printed, value, rtol=1e-6, atol=0).any(), outcome.printed
+    for value in filter(None, shown):
+        assert any(close(value) == number for number in printed), (value, outcome.printed)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -19,7 +19,7 @@ def conventions(strength: float, l1_ratio: float, rows: int, y_scale: float) -> 
     """scikit-learn's Ridge does not divide the RSS by n, and glmnet divides λ‖β‖² by y's scale."""
     stretch = l1_ratio + (1 - l1_ratio) * (y_scale or 1.0)
     glmnet = {"alpha": l1_ratio / stretch, "lambda": strength * stretch}
-    if l1_ratio == 0:
+    if l1_ratio * strength == 0:
         return Conventions("Ridge", {"alpha": rows * strength}, glmnet)
     if l1_ratio == 1:
         return Conventions("Lasso", {"alpha": strength}, glmnet)
@@ -43,7 +43,8 @@ def lambda_elsewhere(fit: Fit) -> str:
         ", ".join(f"{name}={plain(value, 4)}" for name, value in arguments.items())
         for arguments in (found.sklearn, found.glmnet)
     )
+    weights = " and weights of mean 1" if fit.model.weights else ""
     return (
-        f"That is scikit-learn’s {found.sklearn_class}({sklearn}) on standardised columns, "
-        f"or glmnet({glmnet})."
+        f"That is scikit-learn’s {found.sklearn_class}({sklearn}) on standardised columns"
+        f"{weights}, or glmnet({glmnet})."
     )

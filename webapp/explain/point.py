@@ -12,7 +12,14 @@ from webapp.formula.computed import computed, originals
 from webapp.formula.transforms import Vector
 from webapp.messages import Notice, Remedy, RequestError
 from webapp.models.fit import Fit
-from webapp.models.prediction import FIELDS, as_array, in_own_units, outside_the_data, predict_rows
+from webapp.models.prediction import (
+    FIELDS,
+    as_array,
+    in_own_units,
+    outside_the_data,
+    predict_rows,
+    predicts_dates,
+)
 from webapp.query.columns import find_column
 from webapp.tables import Column, UnreadableValue, write_number
 
@@ -89,11 +96,18 @@ def predict_at(fit: Fit, typed: Mapping[str, str]) -> Point:
 
 def as_shown(fit: Fit, point: Point) -> list[str]:
     """The prediction and the ends of its intervals: dates, or numbers with like digits."""
-    y, values = fit.formula.response.column, list(point.values.values())
-    if fit.table.columns[y].origin:
-        return as_dates(fit, y, np.array(values)).fill_null(UNDEFINED).to_list()
-    narrower = point.values["mean_high"] - point.values["mean_low"]
-    return [number(value, digits_for(values[0], narrower)) for value in values]
+    if dates := point_as_dates(fit, point):
+        return [date or UNDEFINED for date in dates.values()]
+    digits = digits_for(point.values["fit"], point.values["mean_high"] - point.values["mean_low"])
+    return [number(value, digits) for value in point.values.values()]
+
+
+def point_as_dates(fit: Fit, point: Point) -> dict[str, str | None]:
+    """Empty unless the response is a date."""
+    if not predicts_dates(fit):
+        return {}
+    y = fit.formula.response.column
+    return dict(zip(FIELDS, as_dates(fit, y, np.array([*point.values.values()])), strict=True))
 
 
 def error_units(fit: Fit) -> str:

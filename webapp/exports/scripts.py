@@ -1,29 +1,21 @@
-"""What a Python or an R script needs to repeat a fit from the exported rows.
-
-Users' text enters a script only as a string literal in plain ASCII.
-"""
+"""What a Python or an R script needs to repeat a fit from the exported rows."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from propcache import cached_property
 
 from webapp.explain.conventions import conventions_of
-from webapp.exports.centring import Part, Shift, shifts, way_back
-from webapp.exports.safe_csv import defused
-from webapp.exports.tables import distinct, headings
+from webapp.exports.centring import Shift, power_series, shifts
+from webapp.exports.languages import Language, numeral
+from webapp.exports.safe_csv import defused, distinct
+from webapp.exports.tables import headings
 from webapp.formula.computed import ComputedColumn, lineage
 from webapp.formula.expression import (
     ATOM,
-    COMPARISONS,
-    FUNCTIONS,
-    SPACED,
     Expression,
     Leaf,
-    Notation,
     Variable,
     columns_in,
     precedence,
@@ -41,54 +33,8 @@ ROWS_FILE = "slopewise-rows.csv"
 FEWEST_DIGITS = 10
 
 
-@dataclass(frozen=True)
-class Language:
-    folder: str  # of its templates
-    file: str
-    escape: Callable[[int], str]
-    column: str
-    notation: Notation
-    first_index: int
-
-    def string(self, text: str) -> str:
-        def spelled(sign: str) -> str:
-            if sign in '"\\':
-                return "\\" + sign
-            return sign if " " <= sign <= "~" else self.escape(ord(sign))
-
-        return '"' + "".join(map(spelled, text)) + '"'
-
-    def raised(self, value: str, power: int) -> str:
-        return value if power == 1 else self.notation["^"].format(value, power)
-
-
-PYTHON = Language(
-    "python",
-    "slopewise-fit.py",
-    lambda code: f"\\U{code:08x}" if code > 0xFFFF else f"\\u{code:04x}",
-    "data[{}]",
-    {
-        **SPACED,
-        **{name: f"np.{name}({{}})" for name in FUNCTIONS},
-        # As numbers, since numpy adds booleans as `or`.
-        **{sign: f"np.where({{}} {sign} {{}}, 1.0, 0.0)" for sign in COMPARISONS},
-        **{word: f"np.where(np.logical_{word}({{}}, {{}}), 1.0, 0.0)" for word in ("and", "or")},
-        **{"not": "np.where({}, 0.0, 1.0)", "^": "{} ** {}"},
-    },
-    first_index=0,
-)
-R = Language(
-    "r",
-    "slopewise-fit.R",
-    lambda code: f"\\U{{{code or 0xFFFD:x}}}",
-    "data[[{}]]",
-    {**SPACED, "and": "{} & {}", "or": "{} | {}", "not": "!{}"},
-    first_index=1,
-)
-
-
 class Script:
-    """Every string here is code in the script's language."""
+    """The parts of a script. Names and expressions are already code in its language."""
 
     def __init__(self, fit: Fit, language: Language) -> None:
         self._fit, self._language = fit, language
@@ -106,6 +52,10 @@ class Script:
         is_invariant = not (estimator.penalty or fit.least_squares.underdetermined)
         self._shifts = shifts(fit, self._columns) if is_invariant else {}
         self._variables = {variable: f"z{n}" for n, variable in enumerate(self._shifts, start=1)}
+        self.series = [
+            ([language.first_index + place for place in places], powers, shift)
+            for places, powers, shift in power_series(self._columns, self._shifts)
+        ]
 
         self.rows = fit.design.problem.rows
         self.filter = fit.model.where and language.string(fit.model.where)
@@ -147,20 +97,22 @@ class Script:
         ]
 
     @cached_property
-    def back(self) -> list[tuple[int, int, str]]:
-        """Entries of the matrix that undoes the shifts, where it differs from the identity."""
-        first = self._language.first_index
-        return [
-            (first + row, first + column, self._multiple(parts))
-            for row, column, parts in way_back(self._columns, self._shifts)
-        ]
-
-    @cached_property
     def has_lone_rows(self) -> bool:
         """Whether the errors would divide by 1 − leverage where that is 0."""
         fit = self._fit
         divides = fit.estimator.inference and fit.model.se in ("hc2", "hc3")
         return divides and bool((influence(fit).leverage > 1 - 1e-10).any())
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether more of Huber's rounds would change nothing. A scale near 0 shrinks for ever."""
+        robust = self._fit.reweighted
+        return bool(robust and robust.converged and robust.scale > 1e-10 * robust.total_norm)
+
+    @property
+    def fits_made(self) -> int:
+        """Huber's rounds as statsmodels counts them, with the least-squares start."""
+        return 1 + (self._fit.reweighted.rounds if self._fit.reweighted else 0)
 
     @property
     def has_constant(self) -> bool:
@@ -182,7 +134,7 @@ class Script:
                 return language.column.format(language.string(self._headings[each.name]))
             if each.label is not None:
                 return language.string(_as_saved(each.label))
-            return _numeral(each.value)
+            return numeral(each.value)
 
         return spelled(expression, leaf, language.notation)
 
@@ -197,16 +149,8 @@ class Script:
         if column.kind == "category":
             literal = self._language.string(_as_saved(column.levels[int(code)]))
         else:
-            literal = _numeral(code)
+            literal = numeral(code)
         return f"({self._value(Factor(factor.column))} == {literal})"
-
-    def _multiple(self, parts: list[Part]) -> str:
-        raised = self._language.raised
-        binomial = math.prod(math.comb(part.power, part.lowered) for part in parts)
-        above = [str(binomial)] if binomial > 1 else []
-        above += [raised(f"({_numeral(-p.shift.centre)})", p.lowered) for p in parts if p.lowered]
-        below = [raised(_numeral(p.shift.scale), p.power) for p in parts if p.shift.scale != 1]
-        return " / ".join([" * ".join(above) or "1", *below])
 
 
 def _repeatable(fit: Fit) -> dict[str, Expression]:
@@ -228,13 +172,10 @@ def _repeatable(fit: Fit) -> dict[str, Expression]:
 
 
 def _shifted(value: str, shift: Shift) -> str:
-    if shift.centre:
-        value = f"({value} {'-' if shift.centre > 0 else '+'} {_numeral(abs(shift.centre))})"
-    return value if shift.scale == 1 else f"{value} / {_numeral(shift.scale)}"
-
-
-def _numeral(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
+    centred = f"{value} {'-' if shift.centre > 0 else '+'} {numeral(abs(shift.centre))}"
+    if shift.scale == 1:
+        return centred
+    return f"{f'({centred})' if shift.centre else value} / {numeral(shift.scale)}"
 
 
 def _as_saved(text: str) -> str:

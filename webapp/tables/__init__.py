@@ -10,6 +10,7 @@ from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading, ToldKind
 from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
 from webapp.tables.table import Table
+from webapp.tables.written import Written, read_written
 
 __all__ = [
     "DELIMITERS",
@@ -27,6 +28,7 @@ __all__ = [
     "ToldKind",
     "UnreadableValue",
     "could_be_date",
+    "Written",
     "edit",
     "editable_cells",
     "numeric_table",
@@ -35,6 +37,7 @@ __all__ = [
     "read_number",
     "read_snapshot",
     "read_table",
+    "read_written",
     "write_number",
     "write_snapshot",
 ]
