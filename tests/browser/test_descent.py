@@ -36,11 +36,13 @@ def test_one_scrubber_moves_four_charts_without_a_request(page):
 def test_a_run_that_stops_short_is_never_passed_off_as_the_fit(page):
     user.paste(page, query=BY_HAND)
     expect(page.locator("#equation")).to_have_text("y = 2.3 + 2.9x")
+    expect(page.locator("#now-equation")).to_have_text("y = 1.467 + 3.198x")
+    expect(page.get_by_text("stopped short")).to_have_count(1)
+    user.tab(page, "Fit")
     expect(page.locator("#short-of")).to_contain_text("y = 1.467 + 3.198x")
-    for name in ("Descent", "Fit"):
-        user.tab(page, name)
-        for caption in page.locator(".stage figcaption, .trio figcaption").all():
-            expect(caption).to_contain_text("topped short")
+    expect(page.get_by_text("stopped short")).to_have_count(1)
+    for chart in ("fit", "residuals"):
+        expect(page.locator(f"#plot-{chart} .legend")).to_contain_text("Gradient descent reached")
     assert trace(page, "fit", "reached")["y"][0] == pytest.approx(1.46688 + 3.19796, abs=1e-4)
 
 
@@ -86,7 +88,7 @@ def test_runs_overlay_and_any_two_parameters_can_be_seen(page):
     user.tab(page, "Descent")
     page.get_by_label("Method").select_option("momentum")
     page.get_by_role("button", name="Add").click()
-    expect(page.locator("#plot-cost .legend")).to_contain_text("Momentum")
+    expect(page.locator("#runs")).to_contain_text("Momentum")
     user.choose(page, "Up", "species[Gentoo]")
     expect(page.locator("#plot-contours .ytitle")).to_contain_text("species[Gentoo]")
     user.click(page, "Log")
@@ -98,16 +100,16 @@ def test_worked_steps_use_the_users_numbers(page):
         return "".join(page.locator(selector).text_content().split())
 
     user.paste(page, query="view=steps")
-    assert "x¯=2y¯=8.1" in reads("#handout")
+    assert (reads("#x-mean"), reads("#y-mean")) == ("x¯=∑xm=63=2", "y¯=∑ym=24.33=8.1")
     expect(page.locator("#deviations tbody tr").first.locator("td")).to_have_text(
         ["1", "5.5", "−1", "−2.6", "2.6", "1"]
     )
     assert reads("#slope").endswith("=5.82=2.9")
     assert reads("#intercept-step").endswith("=8.1−2.9×2=2.3")
-    assert [reads(f"math#{name}").rpartition("=")[2] for name in ("tss", "rss", "r2")] == [
+    assert [reads(f"#{name}").rpartition("=")[2] for name in ("tss", "rss", "r2")] == [
         "17.36",
         "0.54",
-        "0.969",
+        "0.96889",
     ]
     assert set(trace(page, "baseline", "fit")["y"]) == {8.1}
 
@@ -128,5 +130,51 @@ def test_compare_shows_the_normal_equation_losing_digits(page):
 
     user.example(page, "Lost digits")
     assert digits("normal") < 4 < 7 < digits("qr")
-    expect(page.locator("#compare-closed")).to_contain_text("Cannot fit")
-    expect(page.locator("#advice")).to_contain_text("QR")
+    expect(page.locator("#compare-closed")).to_contain_text("takes one predictor")
+    expect(page.locator("#compare-normal")).to_contain_text("lost its digits")
+    user.click(page, "Choose QR")
+    expect(page.locator("#compare-qr")).to_have_attribute("aria-current", "true")
+    expect(page.locator("[data-code=inaccurate]")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "query", ["solver=gd&rate=9", "solver=sgd&also=momentum&also=gd,0.1&also=adam&also=cg"]
+)
+def test_four_charts_fit_a_laptop_and_nothing_covers_them(new_page, audit, query):
+    page = new_page(viewport={"width": 1366, "height": 768})
+    user.example(page, "Palmer penguins")
+    page.goto(f"{page.url}&view=descent&{query}")
+    user.settled(page)
+    boxes = [chart.bounding_box() for chart in page.locator("#stage .chart").all()]
+    assert len(boxes) == 4
+    assert all(box["height"] > 140 and box["y"] + box["height"] <= 768 for box in boxes)
+    expect(page.locator("#stage .legend")).to_have_count(0)
+    if "also" in query:
+        key = page.locator("#runs").bounding_box()
+        assert key["y"] + key["height"] <= boxes[0]["y"]
+        audit(page)
+        user.click(page, "Remove Adam")
+        expect(page.locator("#runs li")).to_have_count(4)
+
+
+@pytest.mark.parametrize(
+    ("example", "queries"),
+    [
+        ("Lost digits", [f"degree=6&solver={name}" for name in ("normal", "qr", "svd", "cg")]),
+        ("More predictors than rows", ["solver=svd"]),
+        ("Palmer penguins", ["weights=bill_mm&penalty=ridge&cost=mse&solver=minibatch"]),
+    ],
+)
+def test_nothing_in_a_handout_is_cut_off_on_a4(new_page, example, queries):
+    width = round((210 - 2 * 14) / 25.4 * 96)
+    page = new_page(viewport={"width": width, "height": 1000})
+    user.example(page, example)
+    page.emulate_media(media="print")
+    model = re.sub("&(degree|solver|view)=[^&]*", "", page.url)
+    for query in queries:
+        page.goto(f"{model}&view=steps&{query}")
+        page.evaluate("document.fonts.ready")
+        edges = page.locator("#handout :is(math, table)").evaluate_all(
+            "(all) => all.map((each) => each.getBoundingClientRect().right)"
+        )
+        assert max(edges) <= width, query

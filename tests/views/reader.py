@@ -18,8 +18,7 @@ def children(node):
 
 
 def spelled(nodes):
-    texts = ("√" * str(node).count("<msqrt>") + node.get_text() for node in nodes)
-    return "".join(texts).replace("(", "").replace(")", "")
+    return "".join(node.get_text() for node in nodes).replace("(", "").replace(")", "")
 
 
 def product(a, b):
@@ -101,6 +100,8 @@ class Reader:
             return self.row(nodes[1:-1])
         if texts[0] == "∑":
             return self.row(nodes[1:]).sum(axis=0, keepdims=True)
+        if texts[0] == "√":
+            return np.sqrt(self.row(nodes[1:]))
         if texts[0] == "max":
             first, _, second = children(nodes[1])[1:-1]
             return np.maximum(self.value(first), self.value(second))
@@ -119,8 +120,6 @@ class Reader:
             return self.known[name]  # a symbol that was never printed fails here
         if node.name == "mfrac":
             return self.value(parts[0]) / self.value(parts[1])
-        if node.name == "msqrt":
-            return np.sqrt(self.row(parts))
         if node.name == "msup":
             base, power = self.value(parts[0]), parts[1].get_text()
             if power == "−1" and base.size > 1:

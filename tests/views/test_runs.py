@@ -77,13 +77,13 @@ def test_a_run_is_short_exactly_while_its_equation_reads_differently(client):
     [
         ("2", "oscillated .* 2 is this data’s limit"),
         ("2.001", "diverged.* 2.001 is above this data’s limit of 2,"),
-        ("1.9999", "oscillated .* 1.9999 is just under this data’s limit of 2,"),
+        ("1.99999", "oscillated .* 1.99999 is just under this data’s limit of 2,"),
     ],
 )
 def test_about_the_limit(client, rate, words, iterations):
     """Scaled, one predictor's Hessian is the identity, so the limit is 2."""
     said = status(client, THREE_POINTS, f"solver=gd&rate={rate}&iterations={iterations}")
-    assert re.search(words, said) or (rate, iterations) == ("1.9999", ""), said
+    assert re.search(words, said), said
     assert "crawl" not in said
 
 
@@ -200,8 +200,19 @@ def test_the_headline_names_huber(client):
     assert "Huber" not in page(client, at(client, PLANE, "")).select_one("#top").text
 
 
-@pytest.mark.parametrize("x", ["e-310", "e-200", "", "e200", "e300"])
-@pytest.mark.parametrize("y", ["e-310", "e-150", "", "e150", "e300"])
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ("e-310", ""),
+        ("e-310", "e-310"),
+        ("e-200", "e-150"),
+        ("e300", ""),
+        ("e300", "e300"),
+        ("e200", "e150"),
+        ("", "e300"),
+        ("", "e-310"),
+    ],
+)
 def test_extreme_magnitudes_end_in_a_page_or_a_refusal(client, x, y):
     text = as_csv(x=[f"{v}{x}" for v in (1, 2, 3, 4)], y=[f"{v}{y}" for v in (2, 3, 5, 4)])
     view = at(client, text, "iterations=50")

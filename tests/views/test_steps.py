@@ -113,7 +113,7 @@ def test_what_no_formula_gives_is_as_the_words_say(client):
     mean = np.average(x, axis=0, weights=w)
     spread = np.sqrt(np.average((x - mean) ** 2, axis=0, weights=w))
     known = check(client, TABLE, query + "gd")[1]
-    assert_allclose(np.c_[known["centre"], known["scale"]][1:], np.c_[mean, spread][1:], 1e-4)
+    assert_allclose(np.c_[known["μ"], known["σ"]][1:], np.c_[mean, spread][1:], 1e-4)
     known = check(client, TABLE, query + "gd&scale=0&penalty=ridge&lambda=2")[1]
     assert_allclose(known["s"].ravel(), spread, 1e-4, 1e-12)
 
@@ -133,7 +133,7 @@ def test_close_numbers_get_the_digits_that_tell_them_apart(client):
     assert (cells[0], known["x¯"].item(), cells[2]) == ("1013.25", 1013.315, "−0.065")
 
 
-@pytest.mark.parametrize(("rows", "shown"), [(32, 32), (33, 6), (5000, 6)])
+@pytest.mark.parametrize(("rows", "shown"), [(40, 40), (41, 6), (5000, 6)])
 @pytest.mark.parametrize("solver", ["closed", "qr", "minibatch"])
 def test_a_small_table_is_whole_and_a_large_one_says_that_it_is_not(client, rows, shown, solver):
     x = np.arange(rows)

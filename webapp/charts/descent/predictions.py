@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from webapp.charts.axes import RESIDUAL, Along, only_predictor, predicted_axis, response_axis
-from webapp.charts.figure import Axis, Figure, Trace, compact, figure, line, named, padded, rule
+from webapp.charts.figure import Axis, Figure, Trace, compact, figure, line, padded, rule
 from webapp.charts.scatter import points, sample, uprights
 from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit
@@ -33,7 +33,7 @@ class Walk:
 
     def fit_chart(self) -> Figure:
         count, last = len(self.y), self.base + self.offsets[-1]
-        seen, legend = padded(self.y, self.base, self._start()), named("this run")
+        seen = padded(self.y, self.base, self._start())
         if self.along:
             grid, x_range = self.across.wire(self.grid), self.across.wire(padded(self.grid))
             misses = uprights(self.x, self.y, last[:count], self.across, 1) | {
@@ -43,21 +43,22 @@ class Walk:
             traces = [
                 *([misses] if count <= MOST_ROWS_WITH_MISSES else []),
                 points(self.x, self.y, self.rows, self.across, self.up),
-                line(grid, compact(self.base[count:]), "--accent", 2, "dash", **named("optimum")),
-                line(grid, compact(last[count:]), "--run", 3, meta="line", **legend),
+                line(grid, compact(self.base[count:]), "--accent", 2, "dash", meta="optimum"),
+                line(grid, compact(last[count:]), "--run", 3, meta="line"),
             ]
         else:
             x_range = seen
             traces = [
                 line(seen, seen, "--accent", 1.5, "dot"),
-                self._rings(self.y, self.up) | named("optimum"),
+                self._rings(self.y, self.up),
                 points(last, self.y, self.rows, self.across, self.up, "--run")
-                | legend
                 | {"meta": "predicted"},
             ]
         description = f"The fit at each step of {self.solved.label}, beside the optimum."
         axes = {"xaxis": self.across.layout(range=x_range), "yaxis": self.up.layout(range=seen)}
-        return figure("walk", "Fit", description, traces, self.note, **axes)
+        # In the caption, since a legend would take a quarter of this low chart.
+        key = "Dashed: the optimum." if self.along else "Rings: at the optimum."
+        return figure("walk", "Fit", description, traces, f"{key} {self.note}".strip(), **axes)
 
     def residual_chart(self) -> Figure:
         count = len(self.y)

@@ -132,7 +132,9 @@ def total(formula: Formula) -> Formula:
 
 
 def root(formula: Formula) -> Formula:
-    return _apply(np.sqrt, "<msqrt>{}</msqrt>", ATOM, (formula, SUM))
+    """Not <msqrt>, whose sign the page's font cannot draw."""
+    operand = formula, ATOM if isinstance(formula, Quantity) else ATOM + 1
+    return _apply(np.sqrt, '<mo stretchy="false" rspace="0">√</mo>{}', PRODUCT, operand)
 
 
 def greater(first: Formula, second: Formula) -> Formula:

@@ -41,7 +41,7 @@ RULES = {
     "cg": "Each step goes to the lowest point of the cost J along a direction d: the gradient g, "
     "corrected so that it undoes no earlier step. Along d the gradient changes by h.",
     "batch": "Each step draws a batch B of n shuffled rows, and goes against the gradient g of "
-    "the cost J on those alone. The rate starts at α, and falls to zero by step T.",
+    "the cost J on those alone. The rate starts at α, falls at the pace κ, and is zero by step N.",
 }
 
 
@@ -110,15 +110,15 @@ class DescentHandout:
         handout, space = self.handout, self.run.space
         weighted = "weighted " if handout.w else ""
         how = (
-            f"Each column but the intercept’s loses its {weighted}mean, and is divided by its "
-            f"{weighted}standard deviation (that of a population)."
+            f"Each column but the intercept’s loses its {weighted}mean μ, and is divided by its "
+            f"{weighted}standard deviation σ (that of a population)."
             if handout.problem.intercept
-            else f"Each column is divided by its {weighted}root mean square."
+            else f"Each column is divided by its {weighted}root mean square σ."
         )
         step = handout.step("Scale the columns", f"{how} That turns the cost’s valley into a bowl.")
         self.centre, self.scale = (
-            given("centre", space.centres, space.scales),
-            given("scale", space.scales),
+            given("μ", space.centres, space.scales),
+            given("σ", space.scales),
         )
         centred = self.X - step.add(self.centre).T if handout.problem.intercept else self.X
         return step.add(derived("Z", centred / step.add(self.scale).T), "scaled")
@@ -127,7 +127,7 @@ class DescentHandout:
         if not (w := self.handout.w):
             return None
         step.text += " Each row’s error is multiplied (⊙) by its weight u, which averages 1."
-        summed = step.add(derived("", total(w), self.handout.problem.total_weight))
+        summed = step.add(self.handout.total_weight(step))
         return step.add(derived("u", size * w / summed))
 
     def _penalty(self, step: Step) -> tuple[Quantity, Quantity] | None:
@@ -185,9 +185,9 @@ class DescentHandout:
         step.text = "Undoing the scaling gives the coefficients b."
         slopes = theta / self.scale
         if self.handout.problem.intercept:
-            step.text += " The centres move only the intercept, which e picks out."
+            step.text += " The means move only the intercept, which e picks out."
             first = step.add(given("e", np.arange(len(estimates)) == 0))
-            slopes = slopes - first * (self.centre.T @ slopes)
+            slopes = slopes - (self.centre.T @ slopes) * first
         return Worked(self.X @ step.add(derived("b", slopes, estimates), "estimates"))
 
 
@@ -203,7 +203,7 @@ class _Plain:
         self.rate, self.falling = step.add(given("α", descent.run.rate), "rate"), None
         if schedule := descent.run.schedule:
             step.add(given("n", descent.run.batch or 0))
-            self.falling = step.add(given("T", schedule.end)), step.add(given("κ", schedule.decay))
+            self.falling = step.add(given("N", schedule.end)), step.add(given("κ", schedule.decay))
 
     def move(self, step: Step, number: int, g: Quantity) -> Formula:
         if not self.falling:

@@ -5,8 +5,8 @@ import numpy as np
 from webapp.formatting import number, parts
 from webapp.regression.arrays import Floats
 
-MOST_WHOLE, FIRST_FEW = 32, 6  # rows or columns: up to the first all are shown, else the second
-LINE = 52  # characters of a matrix that fit across A4
+MOST_WHOLE, FIRST_FEW = 40, 6  # rows or columns: up to the first all are shown, else the second
+LINE = 72  # characters of a matrix that fit across A4
 GAP = 2  # characters between columns
 SUPERSCRIPTS = {"+": "<mo>+</mo>", "²": "<mn>2</mn>"}
 

@@ -93,6 +93,7 @@ class Handout:
         self.design = np.c_[np.ones((top.rows, int(top.intercept))), top.X.dense()]
         self.y = given("y", top.y)
         self.w = None if top.weights is None else given("w", top.weights)
+        self._weight = self.w and derived("", total(self.w), self.problem.total_weight)
         summary = fit.least_squares.summary
         self.y_size = float(np.hypot(summary.means[-1], summary.spreads[-1]))
 
@@ -159,9 +160,11 @@ class Handout:
             step.text += " There are m rows."
         return self._count
 
+    def total_weight(self, step: Step) -> Quantity:
+        return self._weight or self.count(step)
+
     def mean(self, step: Step, column: Quantity, value: float, size: float) -> Quantity:
         weight = self.problem.total_weight
-        divisor = derived("", total(self.w), weight) if self.w else self.count(step)
         summed = derived("", total(self.weighted(column)), value * weight, size * weight)
-        mean = derived(column.name + "¯", summed / divisor, value, size)
+        mean = derived(column.name + "¯", summed / self.total_weight(step), value, size)
         return step.add(mean, f"{column.name}-mean", in_numbers=True)
