@@ -119,7 +119,7 @@ def test_worked_steps_use_the_users_numbers(page):
     user.choose(page, "Solver", "qr")
     expect(page.locator("#triangle mtd")).to_have_text(["1.7321", "3.4641", "0", "1.4142"])
     user.choose(page, "Solver", "svd")
-    expect(page.locator("#singular mtd")).to_have_text(["4.0791", "0.60049"])
+    expect(page.locator("#singular mtd")).to_have_text(["4.07914", "0.600491"])
     page.goto(page.url.partition("?")[0] + "?" + BY_HAND.replace("descent", "steps"))
     expect(page.locator("#update-1 mtable").last.locator("mtd")).to_have_text(["0.81", "1.8133"])
 
