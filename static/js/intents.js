@@ -39,6 +39,7 @@ function submit(form) {
   const drawnFrom = shown();
   intend({
     kind: instant && `edit ${edits.map(({ name }) => name)}`,
+    form,
     edits,
     apply(_, edits) {
       const [before, sent] = [shown(), queryOf(form, edits)];

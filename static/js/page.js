@@ -1,4 +1,4 @@
-// What any page may have: times, forms that must be sent only once, and links out of a frame.
+// What any page may have: times, plain forms, and links out of a frame.
 
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 for (const time of document.querySelectorAll("time")) {
@@ -10,7 +10,12 @@ document.addEventListener("submit", (event) => {
   if (event.target.hasAttribute("aria-busy")) event.preventDefault();
   event.target.setAttribute("aria-busy", "true");
 });
-addEventListener("pageshow", () => {
+// A plain form shows that it is working until the next page comes, unless this page stays.
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (!defaultPrevented && !target.matches("#many, [target=_blank]")) document.body.classList.add("busy");
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) document.body.classList.remove("busy");
   for (const form of document.querySelectorAll("[data-once]")) form.removeAttribute("aria-busy");
 });
 

@@ -43,7 +43,6 @@ if (form) {
     if (target.files.length) send(target.files[0]);
     target.value = "";
   });
-  form.addEventListener("submit", () => document.body.classList.add("busy"));
   form.elements.text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
@@ -55,8 +54,5 @@ if (form) {
       if (name === "drop") send(event.dataTransfer.files[0]);
     });
   }
-  addEventListener("pageshow", () => {
-    form.classList.remove("sending");
-    document.body.classList.remove("busy");
-  });
+  addEventListener("pageshow", () => form.classList.remove("sending"));
 }

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ from benchmarks.server import running_server
 from tests.browser.chromium import system_chromium
 
 AXE = Path(__file__).parent / "vendor" / "axe.min.js"
-REFUSED = re.compile(r"Failed to load resource: the server responded with a status of 4\d\d")
+BAD_STATUS = "Failed to load resource: the server responded with a status of"
 # Without a graphics card, WebGL needs the software renderer.
 FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
 PATIENCE = 15_000  # milliseconds
@@ -31,18 +30,17 @@ def browser():
 @pytest.fixture
 def new_page(browser, server):
     """Opens a page in a browser context of its own. An error in its console fails the test."""
-    contexts, errors, refused_urls = [], [], set()
+    contexts, errors = [], []
 
     def note_response(response):
-        if response.status >= 400 and response.request.resource_type in {
-            "document",
-            "fetch",
-            "xhr",
-        }:
-            refused_urls.add(response.url)
+        # A refusal or a place in the queue is an answer; a missing file or a crash is not.
+        asked = response.request.resource_type in {"document", "fetch", "xhr"}
+        answered = response.status < 500 or "refresh" in response.headers
+        if response.status >= 400 and not (asked and answered):
+            errors.append((response.status, response.url))
 
     def note_message(message):
-        if message.type == "error":
+        if message.type == "error" and not message.text.startswith(BAD_STATUS):
             errors.append((message.text, message.location["url"]))
 
     def open_page(**options):
@@ -58,9 +56,7 @@ def new_page(browser, server):
     yield open_page
     for context in contexts:
         context.close()
-    assert not [
-        (text, url) for text, url in errors if not (REFUSED.match(text) and url in refused_urls)
-    ]
+    assert not errors
 
 
 @pytest.fixture

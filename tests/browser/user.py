@@ -34,6 +34,21 @@ def settled(page):
     expect(page.locator(".plot:not(:has(.main-svg)), .plot[aria-busy]")).to_have_count(0)
 
 
+def slow_down(page, shortest, longest=None, seed=1):
+    """Delay each answer to the page's own requests by so many milliseconds, from its next load."""
+    page.add_init_script(
+        f"""const prompt = fetch;
+        let state = {seed + 1};
+        window.fetch = async (...request) => {{
+            state = (state * 48271) % 2147483647;
+            const delay = {shortest} + (state % {(longest or shortest) - shortest + 1});
+            const answer = await prompt(...request);
+            await new Promise((resolve) => setTimeout(resolve, delay));
+            return answer;
+        }};"""
+    )
+
+
 def tab(page, name):
     page.get_by_role("navigation", name="Views").get_by_role("link", name=name).click()
     settled(page)
