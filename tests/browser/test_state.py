@@ -5,11 +5,19 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.api import as_csv
 from tests.browser import user
 from tests.browser.screen import assert_as_fresh
 from tests.browser.user import trace
 
-TABLE = "a,b,c,y\n1,2,7,3\n2,1,3,5\n3,5,4,6\n4,3,9,9\n5,8,1,9\n6,4,2,14\n7,9,8,13\n8,6,5,18\n"
+ROWS = range(1, 16)
+TABLE = as_csv(
+    a=ROWS,
+    **{
+        name: [row**2 * 3 % prime for row in ROWS]
+        for name, prime in zip("bcy", (17, 19, 23), strict=True)
+    },
+)
 DESCENT = "view=descent&solver=gd&rate=0.5"
 
 
@@ -74,7 +82,7 @@ def test_share_waits_for_what_was_just_asked_for(page, new_page):
     page.get_by_role("button", name="Share").click()
     student = new_page()
     student.goto(page.locator("#share-link").input_value())
-    expect(student.locator("#equation var")).to_have_text(["y", "a", "b"])
+    expect(student.locator("#equation var:not(:empty)")).to_have_text(["y", "a", "b"])
 
 
 def test_two_points_moved_in_quick_succession_both_stay(page, new_page):
@@ -102,7 +110,7 @@ def test_rows_pasted_under_predict_outlast_its_button(page):
 @pytest.mark.parametrize(
     ("view", "field", "typo", "mended"),
     [
-        ("view=guess&guess=1,2&present=1", "#guess-b", "6,1,", "6,1"),
+        ("view=guess&guess=1,2&tried=0,1&tried=1,2&present=1", "#guess-b", "6,1,", "6,1"),
         (DESCENT, "#overlay-rate", "fast", "0.2"),
         (f"{DESCENT}&start=1,1", "#start", "0", "0,0"),
         (DESCENT, "#rate", "-1", "0.2"),
@@ -145,7 +153,7 @@ def test_controls_keep_their_meaning_when_used_without_a_pause(page):
     expect(page.get_by_label("Formula")).to_have_value(
         "y ~ a + a^2 + log(a) + b + c + a:b + a:c + b:c"
     )
-    expect(page.get_by_label("Standard errors")).to_have_value("hc3")
+    expect(page.locator("#coefficients thead")).to_contain_text("HC3")
 
 
 def test_back_undoes_a_whole_drag_and_forward_redoes_it(page, new_page):

@@ -50,7 +50,7 @@ def queued(new_page, crowd):
 
 
 def shows(page, names):
-    expect(page.locator("#equation var")).to_have_text(names)
+    expect(page.locator("#equation var:not(:empty)")).to_have_text(names)
 
 
 def test_the_last_result_stays_until_the_queued_one_comes_by_itself(queued, crowd):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from playwright.sync_api import TimeoutError, expect
+from playwright.sync_api import Error, expect
 
 from tests.api import as_csv
 from tests.browser import user
@@ -40,12 +40,13 @@ class Walker:
 
     def __init__(self, page, seed):
         self.page, self.random, self.done = page, random.Random(seed), []
+        self.first_entry = page.evaluate("navigation.currentEntry.index")
 
     def pick(self, selector):
         found = self.page.evaluate_handle(
             """([selector, share]) => {
                 for (const fold of document.querySelectorAll("#controls details")) fold.open = true;
-                const all = [...document.querySelectorAll(selector)].filter((one) => one.offsetParent);
+                const all = [...document.querySelectorAll(selector)].filter((e) => e.offsetParent);
                 return all[Math.floor(share * all.length)];
             }""",
             [selector, self.random.random()],
@@ -105,9 +106,10 @@ class Walker:
 
     def move(self):
         moves = [self.tick, self.switch_tab, self.follow, self.choose, self.scrub, self.go_back]
-        while True:
-            with suppress(LookupError, TimeoutError):
+        for _ in range(40):
+            with suppress(LookupError, Error):
                 return self.random.choice([*moves, *[self.type, self.nudge] * 2])()
+        raise AssertionError("No control can be used")
 
 
 @pytest.mark.parametrize(("seed", "view"), list(enumerate(["fit", "descent", "guess", "drag"])))
@@ -116,7 +118,6 @@ def test_after_any_walk_the_screen_equals_a_fresh_load_of_its_address(new_page, 
     user.slow_down(page, 20, 600, seed)
     user.paste(page, table(), f"y=y&x=a&view={view}")
     walker = Walker(page, seed)
-    walker.first_entry = page.evaluate("navigation.currentEntry.index")
     for _ in range(ROUNDS):
         for _ in range(4):
             walker.move()

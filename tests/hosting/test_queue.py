@@ -12,7 +12,7 @@ from webapp.settings import Limits
 from webapp.views import queueing
 
 PATIENCE = 20  # seconds
-BROWSER = {"Accept": "text/html"}
+BROWSER = {"Accept": "text/html,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"}  # Chrome's
 LARGE = as_csv(x=range(50), y=[row * row % 17 for row in range(50)])
 
 

@@ -41,7 +41,7 @@ def queued(_error: scheduling.Busy) -> Response:
 
 def _can_ask_again() -> bool:
     """Whether this is a browser asking for a result page. A program would rather wait."""
-    wants_html = is_partial() or request.accept_mimetypes.best == "text/html"
+    wants_html = is_partial() or "text/html" in request.accept_mimetypes.values()
     return request.endpoint == "results.page" and wants_html
 
 

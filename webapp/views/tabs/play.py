@@ -31,7 +31,7 @@ class GuessTab:
         self.rss, self.least = guess_rss(fit, guess), fit.optimum.rss
         self.least_label = "The least possible" if fit.estimator.inference else "The fit’s"
         self.tried = [(line_equation(line), guess_rss(fit, line)) for line in view.tried]
-        self.with_this = [*earlier, self.line][-MOST_TRIED:]
+        self.with_this = list(dict.fromkeys([*earlier, self.line]))[-MOST_TRIED:]
         self.before_next = self.with_this if view.guess else earlier
         self.start = ",".join(map(plain, guess if fit.formula.intercept else guess[1:]))
         self.figure = play.guess_chart(fit, guess, view.tried, view.reveal and not view.hide)
