@@ -24,11 +24,23 @@ def number(value: float | None, digits: int = 4) -> str:
     return mantissa.replace("-", "−") + scale
 
 
+def rounded(value: float, digits: int) -> float:
+    """What `number` prints, as a number."""
+    mantissa, power = parts(value, digits)
+    return float(f"{mantissa}e{power}" if power else mantissa)
+
+
 def digits_for(value: float, spread: float) -> int:
     """Four digits, or more for a value that is large beside the spread that matters."""
     if not 0 < 10 * spread < abs(value) < math.inf:
         return 4
     return min(15, 3 + int(math.log10(abs(value)) - math.log10(spread)))
+
+
+def digits_apart(value: float, other: float, fewest: int = 3) -> int:
+    """Enough digits that two different numbers do not read the same."""
+    differing = (d for d in range(fewest, 16) if number(value, d) != number(other, d))
+    return next(differing, fewest)
 
 
 def plain(value: float, digits: int = 15) -> str:
