@@ -110,4 +110,4 @@ def test_send_a_line_to_a_room(me):
     me.open(room.replace("127.0.0.1", "localhost"))  # without the teacher's cookie
     me.fill("#first", "2")
     me.fill("#second", f"3{ENTER}")
-    me.sees("#sent", "2 + 3x")
+    me.sees("#sent", "intercept 2 and slope 3")

@@ -28,8 +28,11 @@ class Visitor:
         return eventually(lambda: self.read(expression), lambda: f"Never true: {expression}")
 
     def sees(self, css, text):
-        shown = f"$({css!r})?.textContent ?? ''"
-        eventually(lambda: text in self.read(shown), lambda: f"{css} says {self.read(shown)}")
+        shown = f"$({css!r})?.textContent"
+        eventually(
+            lambda: self.read(f"{shown}.includes({text!r})"),
+            lambda: f"{css} says {self.read(shown)}",
+        )
         self.until(SETTLED)
 
     def open(self, address):
