@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench pins
+.PHONY: run test browsers lint bench pins
 
 run: .venv/run.installed
 	$(BIN)/slopewise serve $(ARGS)
@@ -11,6 +11,10 @@ run: .venv/run.installed
 test: lint
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest $(ARGS)
+
+# The main journeys in WebKit and Firefox, on Debian.
+browsers: .venv/dev.installed
+	.ci/browsers $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
