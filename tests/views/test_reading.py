@@ -60,7 +60,7 @@ def test_a_reading_that_fails_still_shows_the_lines_to_choose_from(client):
     path = upload(client, f"x,y\n{POINTS}")
     page = client.get(f"{path}?header=5")
     assert "no rows of values" in page.text
-    assert list(by_term(json_at(client, path + link(page, "names from x y")))) == ["Intercept", "x"]
+    assert list(by_term(json_at(client, path + link(page, "names from x,y")))) == ["Intercept", "x"]
 
 
 def test_a_refusal_of_the_data_leads_to_reading(client):

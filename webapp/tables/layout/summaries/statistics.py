@@ -45,7 +45,7 @@ class Span:
         self._step = np.fmin.reduce(last_digits(values[:ROWS_FOR_PRECISION]))
         self._low, self._high = np.fmin.reduce(values), np.fmax.reduce(values)
         self._counts = np.count_nonzero(~np.isnan(values), axis=0)
-        self._unexplained = _unexplained(values[:ROWS_FOR_PRECISION])
+        self._explained = _explained(values[:ROWS_FOR_PRECISION])
         statistics = self._statistics()
         self._names, self._table = list(statistics), np.array(list(statistics.values()))
         self._is_a_row = np.array([[name in ORDER_STATISTICS] for name in statistics])
@@ -84,7 +84,8 @@ class Span:
         agrees, error, size = self._agrees(row), np.abs(self._table - row), np.abs(self._table)
         width = 2 * error + np.fmin(last_digits(row), self._step) + 1e-9 * size
         beyond = np.fmax(self._low - row, row - self._high)
-        spread = np.fmax((self._high - self._low) * self._unexplained, beyond)
+        explained = np.max(self._explained * ~np.isnan(row), axis=1)  # by those that it has
+        spread = np.fmax((self._high - self._low) * np.sqrt(np.maximum(1 - explained, 0)), beyond)
         spread = np.tile(spread, (len(self._table), 1))
         spread[0] = np.where(beyond > 0, np.fmax(spread[0], size[0]), spread[0])
         # A value that other rows have proves little, but one has the median or the least anyway.
@@ -136,12 +137,11 @@ class Span:
         return not (np.abs(self.values[-1]) < 0.45 * np.abs(self._table[0])).any()
 
 
-def _unexplained(values: Matrix) -> Matrix:
-    """For each column, √(1 − r²) with the column before it that predicts it best."""
+def _explained(values: Matrix) -> Matrix:
+    """For each column, its r² with each column before it."""
     centred = np.nan_to_num(values - np.nansum(values, axis=0) / np.sum(~np.isnan(values), axis=0))
     unit = np.nan_to_num(centred / np.linalg.norm(centred, axis=0))
-    explained = np.tril(unit.T @ unit, -1) ** 2 if len(values) > 2 else np.zeros((1, 1))
-    return np.asarray(np.sqrt(np.maximum(1 - explained.max(axis=1), 0)))
+    return np.tril(unit.T @ unit, -1) ** 2 if len(values) > 2 else np.zeros((1, 1))
 
 
 def last_digits(values: Matrix) -> Matrix:
