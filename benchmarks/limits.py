@@ -1,4 +1,4 @@
-"""Requests past each default limit and just within them, on a server whose memory is capped. Linux only."""
+"""Requests past each default limit, and just within, on a server with capped memory. Linux only."""
 
 import io
 import sys
@@ -105,6 +105,8 @@ def main() -> bool:
             met.append(
                 refused_quickly(name, visitor.get(f"{stored}.json?{urlencode(query)}"), began)
             )
+    with running_server(memory_gb=2) as server:
+        visitor = Visitor(server.url)
         met += [accepted(name, visitor, make(), query) for name, (make, query) in WITHIN.items()]
     return all(met)
 

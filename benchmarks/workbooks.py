@@ -42,8 +42,8 @@ def main() -> bool:
     ours, plain = (sum(times) / ROUNDS for times in zip(*rounds, strict=True))
     met = ours <= TARGET * plain
     print(
-        f"{STUDENTS} workbooks of {len(books[0]) / 1000:.0f} KB: {ours:.1f} s against {plain:.1f} s "
-        f"for CSV, {ours / plain:.1f}× as long  target {TARGET}×: {'met' if met else 'MISSED'}"
+        f"{STUDENTS} workbooks of {len(books[0]) / 1000:.0f} KB: {ours:.1f} s against {plain:.1f} s"
+        f" for CSV, {ours / plain:.1f}× as long  target {TARGET}×: {'met' if met else 'MISSED'}"
     )
     return met
 

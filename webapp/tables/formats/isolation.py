@@ -75,7 +75,7 @@ class Unpacker:
         columns: list[pl.Series] = []
         size = 0
         while part := receive(answers):
-            frame = pl.read_ipc(part)
+            frame = pl.read_ipc(part).rechunk()  # or numpy would need a second copy
             columns += frame.get_columns()
             if (size := size + int(frame.estimated_size())) > self.most_bytes:
                 self.close()
