@@ -42,10 +42,9 @@ def rows_in_use(fit: Fit) -> str:
 
 def level_notices(fit: Fit) -> Iterator[Notice]:
     """Text that matches nothing is most often a typo. A snapshot may simply lack those rows."""
-    condition = fit.sample.condition
     columns = lineage(fit.table, fit.sample.columns)
     expressions = [c.expression for c in columns if isinstance(c, ComputedColumn)]
-    for expression in [*expressions, condition] if condition else expressions:
+    for expression in (*expressions, *fit.sample.conditions):
         for text in unknown_levels(expression, fit.table):
             yield Notice("unknown_level", text, prominent=not fit.table.is_typed)
 

@@ -21,10 +21,36 @@ class BadExclusion(Refusal):
     pass
 
 
-class BadFilter(Refusal):
+class AboutRows(Refusal):
     def __init__(self, message: str, rows: Sequence[int] = ()) -> None:
         super().__init__(message)
-        self.rows = rows  # as for UndefinedTerm
+        self.rows = rows  # their numbers, if they are few enough to do without
+
+
+class BadFilter(AboutRows):
+    pass
+
+
+class BadTestSet(AboutRows):
+    pass
+
+
+class BadClusters(Refusal):
+    pass
+
+
+class NoClusters(Refusal):
+    def __init__(self, message: str, likely: Sequence[str]) -> None:
+        super().__init__(message)
+        self.likely = likely  # columns that could group the rows
+
+
+class BadLags(Refusal):
+    pass
+
+
+class BadComparison(AboutRows):
+    pass
 
 
 class BadMove(Refusal):
@@ -39,10 +65,8 @@ class TooLarge(Refusal):
     """The model has more terms, or a job needs more work, than the limits allow."""
 
 
-class UndefinedTerm(BadTerms):
-    def __init__(self, message: str, rows: Sequence[int]) -> None:
-        super().__init__(message)
-        self.rows = rows  # their numbers, if they are few enough to do without
+class UndefinedTerm(BadTerms, AboutRows):
+    pass
 
 
 class LoneLevels(BadTerms):

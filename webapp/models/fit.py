@@ -14,6 +14,7 @@ from webapp.formatting import number
 from webapp.formula.computed import originals, with_column
 from webapp.formula.formula import Formula
 from webapp.messages import Refusal
+from webapp.models.covariance import errors_job, robust_covariance
 from webapp.models.design import Design, build_design
 from webapp.models.errors import TooLarge
 from webapp.models.jobs import admitted
@@ -28,7 +29,9 @@ DEFAULT_LIMITS = Limits()
 class Fit:
     """A light handle: what is costly lives in the memo, which fits of one table may share."""
 
-    def __init__(self, source: Memo[Table], model: Model, limits: Limits) -> None:
+    def __init__(self, source: Memo[Table], model: Model, limits: Limits, spent: float = 0) -> None:
+        """`spent` is the work that its request has done on other fits."""
+        self._spent = spent
         source = with_inline(source, model.formula, limits)
         self.source, self.table, self.model, self.limits = source, source.value, model, limits
         designed = source.derive(build_design, model.as_least_squares(), limits)
@@ -49,8 +52,10 @@ class Fit:
         self.require(estimator.job, f"Fitting {estimator.label}")
         self.optimum = estimator.estimate(self.summarised)
         self.strength = estimator.strength_used(self.summarised)
+        self.covariance = None
         if model.se != "classic" and estimator.inference:
-            self.require("robust_errors", "Robust standard errors")
+            self.require(errors_job(model.se), "Robust standard errors")
+            self.covariance = robust_covariance(self.summarised, self.design, self.table, model)
         self.coefficients = _coefficients(self)
 
     @cached_property
@@ -108,6 +113,11 @@ class Fit:
             for factor in (self.formula.response, *self.formula.factors)
         )
 
+    @property
+    def work(self) -> float:
+        """All that its request has required so far."""
+        return self._work_with("fit")
+
     def affords(self, job: regression.Job, times: int = 1) -> bool:
         return self._work_with(job, times) <= self.limits.work
 
@@ -118,7 +128,7 @@ class Fit:
 
     def _work_with(self, job: regression.Job, times: int = 1) -> float:
         work = partial(regression.work, self.design.problem)
-        return times * work(job) + sum(map(work, self._required - {job}))
+        return self._spent + times * work(job) + sum(map(work, self._required - {job}))
 
 
 def fit(table: Table, model: Model, limits: Limits = DEFAULT_LIMITS) -> Fit:
@@ -163,10 +173,13 @@ def _with_intercept(fit: regression.Fit) -> regression.Fit:
 
 @memoised
 def _coefficients(fit: Fit) -> regression.CoefficientTable:
-    with admitted(fit.design.problem, "direct" if fit.model.se == "classic" else "robust_errors"):
-        return regression.coefficient_table(fit.optimum, fit.model.se, fit.model.level)
+    model = fit.model
+    with admitted(fit.design.problem, "direct"):
+        return regression.coefficient_table(
+            fit.optimum, fit.covariance, model.level, model.alternative
+        )
 
 
 @memoised
 def _statistics(fit: Fit) -> regression.ModelStatistics:
-    return regression.model_statistics(fit.optimum)
+    return regression.model_statistics(fit.optimum, fit.covariance)

@@ -17,7 +17,7 @@ ROWS_IN_A_BLOCK = 2**16
 def predict_rows(fit: Fit, inputs: Inputs) -> regression.Prediction:
     matrix = fit.design.encoding.matrix(inputs)
     with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, say
-        return regression.predict(fit.optimum, matrix, fit.model.level)
+        return regression.predict(fit.optimum, matrix, fit.covariance, fit.model.level)
 
 
 def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:

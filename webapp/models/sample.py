@@ -1,5 +1,7 @@
 """The rows in use, under their own numbers, with a record of why the others are not."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -16,11 +18,14 @@ from webapp.formula.expression_parser import no_such_column, read_expression, un
 from webapp.formula.transforms import Vector
 from webapp.messages import Refusal, counted
 from webapp.models.errors import (
+    AboutRows,
+    BadClusters,
     BadExclusion,
     BadFilter,
     BadMove,
     BadResponse,
     BadTerms,
+    BadTestSet,
     BadWeights,
     TooFewRows,
     UndefinedTerm,
@@ -34,6 +39,7 @@ Inputs = Mapping[str, Vector]  # each column's raw values; a text column's are i
 Mask = NDArray[np.bool_]
 
 MOST_ROWS_TO_OFFER = 100
+SHARE = re.compile(r"(-?[0-9]*[.,]?[0-9]+) ?(%?)")
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ class Sample:
     columns_with_gaps: list[str]
     condition: Expression | None  # the filter
     filtered: Rows  # those that do not pass it, which are in no other list
+    split: Expression | None  # the condition for the test set, if it is not a share
+    held_out: Rows  # the test set
 
     @cached_property
     def dropped(self) -> Rows:
@@ -53,12 +61,16 @@ class Sample:
 
     @property
     def columns(self) -> list[str]:
-        """The model's and the filter's."""
-        return [*self.inputs, *(columns_in(self.condition) if self.condition else ())]
+        """The model's, and those of the conditions on its rows."""
+        return [*self.inputs, *(name for each in self.conditions for name in columns_in(each))]
+
+    @property
+    def conditions(self) -> list[Expression]:
+        return [each for each in (self.condition, self.split) if each]
 
     @cached_property
     def unused(self) -> Rows:
-        return np.sort(np.concatenate([self.dropped, self.filtered]))
+        return np.sort(np.concatenate([self.dropped, self.filtered, self.held_out]))
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -73,7 +85,8 @@ def take_sample(table: Table, model: Model, limits: Limits) -> Sample:
     if condition and not passing.any():
         message = f"There is no row where {source(condition, SPACED)[:200]}."
         raise BadFilter(" ".join([message, *unknown_levels(condition, table)]))
-    holes = {c.name: _gaps(c) & passing for c in columns if c.gaps.any()}
+    needed = [*columns, *(table.columns[name] for name in model.complete)]
+    holes = {c.name: _gaps(c) & passing for c in needed if c.gaps.any()}
     holed = [name for name, mask in holes.items() if mask.any()]
     gaps = reduce(np.logical_or, holes.values(), np.zeros(table.rows, bool))
     excluded = _row_mask(model.exclude, table, BadExclusion) & passing & ~gaps
@@ -87,6 +100,8 @@ def take_sample(table: Table, model: Model, limits: Limits) -> Sample:
             _require_defined(each.name, each.expression, each.outcome, rows, table, UndefinedTerm)
     if len(rows) < 1 + model.formula.intercept:
         raise _too_few_rows(len(rows), holed, model)
+    split, is_held = _test_set(table, model, rows, passing, limits)
+    rows, held_out = (rows[~is_held], rows[is_held]) if model.test else (rows, rows[:0])
     chosen = slice(None) if len(rows) == table.rows else rows
     inputs = {column.name: column.values[chosen] for column in columns}
     if model.move:
@@ -95,8 +110,50 @@ def take_sample(table: Table, model: Model, limits: Limits) -> Sample:
         np.flatnonzero, (gaps, excluded, weightless, ~passing)
     )
     return Sample(
-        rows, inputs, gap_rows, excluded_rows, weightless_rows, holed, condition, filtered
+        rows,
+        inputs,
+        gap_rows,
+        excluded_rows,
+        weightless_rows,
+        holed,
+        condition,
+        filtered,
+        split,
+        held_out,
     )
+
+
+def share_of(test: str) -> float | None:
+    """A test set's share of the rows, if that is how it is given."""
+    match = SHARE.fullmatch(test.strip())
+    return float(match[1].replace(",", ".")) / (100 if match[2] else 1) if match else None
+
+
+def _test_set(
+    table: Table, model: Model, rows: Rows, passing: Mask, limits: Limits
+) -> tuple[Expression | None, Mask]:
+    """Its condition, if it has one, and which of the rows it holds."""
+    held, split = np.zeros(len(rows), bool), None
+    if not model.test:
+        return split, held
+    if (share := share_of(model.test)) is None:
+        split = read_expression(model.test, "test set", table, limits)
+        verdicts = on_every_row(split, table, limits)
+        _require_defined("The test set’s condition", split, verdicts, rows, table, BadTestSet)
+        held = passes(verdicts[rows])
+    elif 0 < share < 1:
+        # A lot for each row that a snapshot would hold. So a link has the same test set, and so
+        # nearly does a model that loses a few rows to gaps.
+        lots = np.random.default_rng(model.seed).random(np.count_nonzero(passing))
+        count = max(1, math.floor(share * len(rows) + 0.5))
+        held[np.argpartition(lots[np.cumsum(passing)[rows] - 1], count - 1)[:count]] = True
+    else:
+        raise BadTestSet("A test set is a share below 1, such as 0.25 or 25%, or a condition.")
+    if not held.any():
+        raise BadTestSet(f"There is no row to hold out where {model.test[:200]}.")
+    if np.count_nonzero(~held) < 2:
+        raise BadTestSet("That test set leaves fewer than two rows to fit.")
+    return split, held
 
 
 def in_rows(bad: Rows, rows: Rows) -> tuple[str, list[int]]:
@@ -117,7 +174,7 @@ def _require_defined(
     outcome: Vector,
     rows: Rows,
     table: Table,
-    error: type[BadFilter | UndefinedTerm],
+    error: type[AboutRows],
 ) -> None:
     if (bad := rows[np.isinf(outcome[rows])]).size:
         columns = (table.columns[each] for each in originals(table, columns_in(expression)))
@@ -138,8 +195,10 @@ def _used_columns(table: Table, model: Model) -> list[Column]:
     }
     if model.weights:
         numeric[model.weights] = BadWeights
+    if model.cluster and model.cluster not in table.columns:
+        raise BadClusters(no_such_column(model.cluster, table))
     columns = []
-    for name in dict.fromkeys([y, *formula.predictors, *numeric]):
+    for name in dict.fromkeys(filter(None, [y, *formula.predictors, *numeric, model.cluster])):
         if not (column := table.columns.get(name)):
             raise numeric.get(name, BadTerms)(no_such_column(name, table))
         if column.question:

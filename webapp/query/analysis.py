@@ -48,7 +48,10 @@ def analyse(source: Memo[Table], address: Address, limits: Limits) -> Analysis:
     spec = read_spec(address, limits)
     estimator, source = _estimator(spec), with_computed(source, address, limits)
     formula, guessed = source.derive(settle_formula, spec.terms, limits).value
-    fit = Fit(source, Model(formula=formula, estimator=estimator, **asdict(spec.options)), limits)
+    model = Model(formula=formula, estimator=estimator, **asdict(spec.options))
+    is_clustered = model.se == "cluster" and estimator.inference
+    seed, cluster = spec.run.seed if model.test else 0, model.cluster if is_clustered else None
+    fit = Fit(source, replace(model, seed=seed, cluster=cluster), limits)
     check_solver(fit, spec.run.solver)
     return Analysis(address, spec, fit, guessed)
 

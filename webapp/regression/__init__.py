@@ -24,8 +24,10 @@ from .errors import NoVariation as NoVariation
 from .errors import OutOfRange as OutOfRange
 from .errors import RegressionError as RegressionError
 from .errors import UnsuitableSolver as UnsuitableSolver
+from .hypotheses import partial_test as partial_test
+from .hypotheses import sequential_test as sequential_test
+from .inference import Alternative as Alternative
 from .inference import CoefficientTable as CoefficientTable
-from .inference import Errors as Errors
 from .inference import ModelStatistics as ModelStatistics
 from .inference import Prediction as Prediction
 from .inference import coefficient_table as coefficient_table
@@ -64,6 +66,13 @@ from .penalised.fits import penalty_error as penalty_error
 from .penalised.fits import penalty_path as penalty_path
 from .robust.huber import HuberFit as HuberFit
 from .robust.huber import huber as huber
+from .sandwich import Covariance as Covariance
+from .sandwich import Errors as Errors
+from .sandwich import FTest as FTest
+from .sandwich import covariance as covariance
+from .subsets import Subsets as Subsets
+from .subsets import best_subsets as best_subsets
+from .subsets import subsets_work as subsets_work
 from .summary import Summary as Summary
 from .work import Job as Job
 from .work import work as work

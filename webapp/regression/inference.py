@@ -1,6 +1,6 @@
 """Standard errors, tests and intervals for a least-squares fit, with the conventions of R's lm."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import log, pi
 from typing import Literal
 
@@ -9,11 +9,12 @@ from scipy.special import fdtrc, stdtr, stdtrit
 
 from .arrays import Floats, norm, norms, or_one, ratio
 from .least_squares.fits import Fit, TallFit
-from .least_squares.projection import leverages, transformed_gram, unit_variances, whitening
-from .matrix import Matrix
+from .least_squares.projection import unit_variances
+from .matrix import Matrix, Problem
 from .model import LinearModel
+from .sandwich import Covariance, known, wald
 
-Errors = Literal["classic", "hc0", "hc1", "hc2", "hc3"]
+Alternative = Literal["two-sided", "greater", "less"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,42 +57,47 @@ class Prediction:
 
 
 def coefficient_table(
-    model: LinearModel, se: Errors = "classic", level: float = 0.95
+    model: LinearModel,
+    robust: Covariance | None = None,
+    level: float = 0.95,
+    alternative: Alternative = "two-sided",
 ) -> CoefficientTable:
-    """Only a least-squares fit gets more than its estimates."""
+    """Only a least-squares fit gets more than its estimates. Intervals are always two-sided."""
     estimate = model.coefficients
     if not isinstance(model, TallFit):
         return CoefficientTable(estimate, *np.full((5, len(estimate)), np.nan))
-    errors = standard_errors(model, se)
+    errors, df = standard_errors(model, robust), robust.df if robust else model.df_resid
     t = estimate / np.where(errors > 0, errors, np.nan)
-    p = 2 * stdtr(model.df_resid, -np.abs(t))
-    margin = _critical_t(model, level) * errors
+    if alternative == "two-sided":
+        p = 2 * stdtr(df, -np.abs(t))
+    else:
+        p = stdtr(df, t if alternative == "less" else -t)
+    margin = _critical_t(df, level) * errors
     return CoefficientTable(estimate, errors, t, p, estimate - margin, estimate + margin)
 
 
-def standard_errors(fit: Fit, se: Errors = "classic") -> Floats:
-    if se == "classic" or not isinstance(fit, TallFit) or not fit.sigma > 0:
+def standard_errors(fit: Fit, robust: Covariance | None = None) -> Floats:
+    if not (robust and isinstance(fit, TallFit)):
         return fit.std_errors
-    lengths = norms(fit.inverse_factor.T)
-    directions = fit.inverse_factor / or_one(lengths)[:, None]
-    shares = np.einsum("ij,ij->i", directions @ _sandwich_meat(fit, se), directions)
-    return fit.std_errors * np.sqrt(np.maximum(shares, 0.0))  # type: ignore[no-any-return]
+    directions = fit.inverse_factor / or_one(norms(fit.inverse_factor.T))[:, None]
+    return fit.std_errors * np.sqrt(robust.inflation(directions))  # type: ignore[no-any-return]
 
 
-def model_statistics(model: LinearModel) -> ModelStatistics:
+def model_statistics(model: LinearModel, robust: Covariance | None = None) -> ModelStatistics:
     """Only a least-squares fit has degrees of freedom, and what follows from them."""
     problem, n = model.problem, model.problem.rows
     if not isinstance(model, Fit):
         return ModelStatistics(model.rss, model.tss, model.rss / n, model.r2)
     df_model, df_resid = model.rank - problem.intercept, model.df_resid
-    r2, f, deviance = model.r2, np.nan, np.nan
+    r2, f, least = model.r2, np.nan, np.nan
     if isinstance(model, TallFit):
         explained = norm(model.effects[problem.intercept : -1])
         r2 = r2 if r2 > 0.5 else ratio(explained, model.total_norm) ** 2  # neither form cancels
         f = ratio(ratio(explained, model.sigma) ** 2, df_model)
+        if robust:
+            f = wald(model, np.eye(model.rank)[:, problem.intercept :], robust).f
         if model.sigma > 0:
-            log_weights = 0.0 if problem.weights is None else np.log(problem.weights).sum()
-            deviance = n * (log(2 * pi / n) + 1 + 2 * log(model.residual_norm)) - log_weights
+            least = deviance(problem, model.residual_norm)
     return ModelStatistics(
         rss=model.rss,
         tss=model.tss,
@@ -100,21 +106,37 @@ def model_statistics(model: LinearModel) -> ModelStatistics:
         adj_r2=1 - (1 - r2) * ratio(n - problem.intercept, df_resid),
         sigma=np.nan if model.underdetermined else model.sigma,
         f=f,
-        f_p=f_tail(f, df_model, df_resid),
+        f_p=f_tail(f, df_model, robust.df if robust else df_resid),
         df_model=df_model,
         df_resid=df_resid,
-        aic=float(deviance + 2 * (model.rank + 1)),
-        bic=float(deviance + log(n) * (model.rank + 1)),
+        aic=float(least + 2 * (model.rank + 1)),
+        bic=float(least + log(n) * (model.rank + 1)),
     )
 
 
-def predict(model: LinearModel, X: Matrix, level: float = 0.95) -> Prediction:
-    """Predictions at the rows of a matrix with the model's terms, with classic intervals."""
+def deviance(problem: Problem, residual_norm: float) -> float:
+    """−2 times the greatest normal log-likelihood of a fit with these residuals."""
+    n = problem.rows
+    log_weights = 0.0 if problem.weights is None else np.log(problem.weights).sum()
+    return float(n * (log(2 * pi / n) + 1 + 2 * log(residual_norm)) - log_weights)
+
+
+def predict(
+    model: LinearModel, X: Matrix, robust: Covariance | None = None, level: float = 0.95
+) -> Prediction:
+    """Predictions at the rows of a matrix with the model's terms.
+
+    A new row's own variance is the pooled one, whatever the covariance.
+    """
     centre = model.predict(X)
     if not isinstance(model, TallFit):
         return Prediction(centre, *np.full((4, len(centre)), np.nan))
     variances = unit_variances(model, X)
-    margin = _critical_t(model, level) * model.sigma
+    if robust:
+        spread, blind = (unit_variances(model, X, axes) for axes in (robust.root, robust.blind))
+        classic = or_one(variances)
+        variances = np.where(variances > 0, classic * known(spread / classic, blind / classic), 0)
+    margin = _critical_t(robust.df if robust else model.df_resid, level) * model.sigma
     mean, single = margin * np.sqrt(variances), margin * np.sqrt(variances + 1)
     return Prediction(centre, centre - mean, centre + mean, centre - single, centre + single)
 
@@ -141,19 +163,5 @@ def f_tail(f: float, df_top: float, df_bottom: float) -> float:
     return float(fdtrc(df_top, df_bottom, f))
 
 
-def _critical_t(fit: Fit, level: float) -> float:
-    return -float(stdtrit(fit.df_resid, (1 - level) / 2))
-
-
-def _sandwich_meat(fit: TallFit, se: Errors) -> Floats:
-    """The middle of the sandwich estimator, cov(Qᵀy)/σ²: the identity for constant variance."""
-    squares = (fit.problem.weighted(fit.residuals) / fit.sigma) ** 2
-    if se == "hc1":
-        squares *= fit.problem.rows / fit.df_resid
-    elif se != "hc0":
-        # A row of leverage 1 has no residual, and so nothing to say about the variance.
-        complement = 1 - leverages(fit)
-        divisor = or_one(complement) ** (1 if se == "hc2" else 2)
-        squares = np.where(complement > 0, squares / divisor, 0.0)
-    problem = replace(fit.problem, weights=squares * fit.problem.row_weights)
-    return transformed_gram(fit.factors.basis, problem, whitening(fit))
+def _critical_t(df: int, level: float) -> float:
+    return -float(stdtrit(df, (1 - level) / 2))

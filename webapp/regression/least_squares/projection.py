@@ -18,9 +18,9 @@ def whitening(fit: TallFit) -> Floats:
     return fit.factors.inverse[:, fit.factors.kept] * fit.factors.weight_scale
 
 
-def unit_variances(fit: TallFit, X: Matrix) -> Floats:
-    """(m,): x(XᵀWX)⁻¹xᵀ for each row x."""
-    basis, transform = fit.factors.basis, whitening(fit)
+def unit_variances(fit: TallFit, X: Matrix, axes: Floats | None = None) -> Floats:
+    """(m,): x(XᵀWX)⁻¹xᵀ for each row x; or its part along some `axes` (rank, a) in the basis Q."""
+    basis, transform = fit.factors.basis, whitening(fit) if axes is None else whitening(fit) @ axes
     result = np.empty(X.shape[0])
     if basis.sparse:
         inverse = transform @ transform.T
