@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later. Pass options to the server as: make run ARGS="--host 0.0.0.0"
+# Needs only Python 3.15 or later. Pass options to the server as: make run ARGS="--host 0.0.0.0"
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -30,11 +30,11 @@ bench: .venv/dev.installed
 # Pin what pyproject.toml asks for, for every platform. ARGS=--upgrade moves to the newest versions.
 pins: | $(BIN)/python
 	$(INSTALL) uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate \
 		--all-extras --group dev --output-file constraints.txt $(ARGS) pyproject.toml
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Slopewise needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Slopewise needs Python 3.15 or later: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/run.installed: pyproject.toml constraints.txt | $(BIN)/python

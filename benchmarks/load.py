@@ -46,7 +46,7 @@ class Lesson:
             began = time.perf_counter()
             try:
                 failed = action(student, number).status not in expected
-            except (OSError, HTTPException, RuntimeError):
+            except OSError, HTTPException, RuntimeError:
                 failed = True
             return time.perf_counter() - began, failed
 

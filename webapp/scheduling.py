@@ -1,6 +1,6 @@
 """Admission control: heavy jobs take turns, and nothing that waits may use up the threads.
 
-Outside a request, as in a library call, `heavy` and `wait_until` impose nothing.
+Outside a request, as in a library call, `take_turn` and `wait_until` impose nothing.
 """
 
 import math
@@ -26,7 +26,7 @@ class Busy(Exception):
 class Ticket:
     """One request's claim on the server."""
 
-    queue: "Queue"
+    queue: Queue
     since: float = field(default_factory=monotonic)  # its place in the queue
     claim: str | None = None  # by which a retry gets the same place
     patience: float = math.inf  # seconds of waiting, after which its client is told so
@@ -93,12 +93,10 @@ class Queue:
                 self._changed.notify_all()
 
 
-@contextmanager
-def heavy(work: float, memory: float) -> Iterator[None]:
+def take_turn(work: float, memory: float) -> None:
     """Wait for a turn, if the job is heavy."""
     if work >= HEAVY_WORK and (ticket := current.get()):
         ticket.queue.admit(ticket, memory)
-    yield
 
 
 def wait_until(ready: Callable[[float], bool], overdue: float) -> None:

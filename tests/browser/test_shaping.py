@@ -10,7 +10,7 @@ from tests.browser.user import PHONE, choose, click, enter, paste, settled, tab,
 
 LENGTHS = [0.2, 0.35, 0.5, 0.7, 0.9, 1.2]
 PERIODS = [round(2 * math.pi * math.sqrt(length / 9.81), 2) for length in LENGTHS]
-PENDULUM = "L,T\n" + "\n".join(map("{},{}".format, LENGTHS, PERIODS))
+PENDULUM = "L,T\n" + "\n".join(map("{},{}".format, LENGTHS, PERIODS, strict=True))
 CLASSES = "class,x,y\n" + "\n".join(
     f"{name},{x},{slope * x}"
     for name, slope in (("A", 2), ("B", 5), ("C", 8))

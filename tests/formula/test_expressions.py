@@ -56,7 +56,7 @@ def in_python(node, names):
     def call(function, *operands):
         try:
             result = None if None in operands else float(function(*operands))
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return None
         return result if result is None or math.isfinite(result) else None
 
@@ -80,7 +80,7 @@ def in_python(node, names):
             return decided(isinstance(sign, ast.Or), [in_python(e, names) for e in operands])
     chain = [in_python(each, names) for each in (node.left, *node.comparators)]
     signs = [OPERATORS[type(sign)] for sign in node.ops]
-    return decided(False, list(map(call, signs, chain, chain[1:])))
+    return decided(False, list(map(call, signs, chain, chain[1:], strict=False)))
 
 
 signs = st.sampled_from([*"+-*/^" * 2, "<", "<=", ">", ">=", "==", "!=", "and", "or"])

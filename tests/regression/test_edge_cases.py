@@ -53,7 +53,7 @@ def test_everything_survives(problem):
             assert np.isfinite(regression.penalty_path(best, penalty).coefficients).all()
             assert regression.penalised(best, penalty, 0.1).rss >= best.rss - 1e-9
         assert regression.huber(best).rss >= best.rss - 1e-9
-        regression.coefficient_table(best, "hc3")
+        regression.coefficient_table(best, regression.covariance(best, "hc3"))
         regression.predict(best, problem.X)
         for function in (
             regression.model_statistics,

@@ -5,12 +5,20 @@ from numpy.testing import assert_allclose
 
 from benchmarks.exact import exact_columns, exact_solution, hard_problems, polynomial
 from webapp import regression
-from webapp.regression import coefficient_table, fit, least_squares, model_statistics, predict
+from webapp.regression import (
+    coefficient_table,
+    covariance,
+    fit,
+    least_squares,
+    model_statistics,
+    predict,
+)
 
 
 @pytest.mark.parametrize("se", ["classic", "hc0", "hc1", "hc2", "hc3"])
 def test_coefficient_table(model, se):
-    got = coefficient_table(least_squares(model.problem), se, level=0.9)
+    best = least_squares(model.problem)
+    got = coefficient_table(best, covariance(best, se), level=0.9)
     want = model.statsmodels(cov_type="nonrobust" if se == "classic" else se.upper(), use_t=True)
     assert_allclose(
         [got.std_error, got.t, got.p, got.low, got.high],
@@ -72,6 +80,6 @@ def test_a_standardised_slope_is_the_correlation():
 
 def test_two_points_allow_no_inference():
     got = fit([2, 4], [7, 13])
-    table, statistics = coefficient_table(got, "hc3"), model_statistics(got)
+    table, statistics = coefficient_table(got, covariance(got, "hc3")), model_statistics(got)
     assert_allclose(table.estimate, [1, 3])
     assert np.isnan([*table.std_error, *table.p, statistics.adj_r2, statistics.f]).all()

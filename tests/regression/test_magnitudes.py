@@ -33,7 +33,7 @@ def descent(method, fit, _):
 # Each gives coefficients that follow the units of X and y. The elastic net's do not.
 JOBS = {
     "least squares": lambda fit, _: fit.coefficients,
-    "hc3": lambda fit, _: regression.standard_errors(fit, "hc3"),
+    "hc3": lambda fit, _: regression.standard_errors(fit, regression.covariance(fit, "hc3")),
     "huber": lambda fit, _: regression.huber(fit).coefficients,
     **{name: partial(penalised, name) for name in ("ridge", "lasso")},
     **{f"{name} path": partial(cross_validated, name) for name in ("ridge", "lasso")},

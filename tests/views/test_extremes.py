@@ -40,7 +40,7 @@ def get(client, data, route, query):
 @hypothesis.example((-310, 0, 0), {"penalty": "lasso"}, {}, "?view=fit")
 @hypothesis.example((-310, 0, 0), {}, {}, "?view=descent")
 def test_any_magnitudes_end_in_a_fit_or_a_refusal(client, exponents, estimator, more, route):
-    x, y, w = map(scaled, (X, Y, W), exponents)
+    x, y, w = map(scaled, (X, Y, W), exponents, strict=True)
     data = upload(client, as_csv(x=x, y=y, w=w))
     get(client, data, route, {"y": "y", "x": "x", **estimator, **more})
     line = get(client, data, ".json", {"y": "y", "x": "x"})

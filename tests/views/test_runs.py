@@ -249,15 +249,11 @@ def test_compare_s_solvers_share_one_budget(settings):
 
 
 def test_solvers_take_a_turn_by_their_work_and_only_a_long_run_by_its_steps(client, monkeypatch):
-    turns, inside = [], []
+    turns = []
 
-    @contextmanager
-    def heavy(work, memory):
-        assert not inside, "a request that holds a turn must not wait for another"
+    def take_turn(work, memory):
+        assert memory > 0
         turns.append(work)
-        inside.append(memory)
-        yield
-        assert inside.pop() > 0
 
     def taken(query):
         turns.clear()
@@ -265,8 +261,8 @@ def test_solvers_take_a_turn_by_their_work_and_only_a_long_run_by_its_steps(clie
         return list(turns)
 
     monkeypatch.setattr(descent, "RUN_WORK", 1e9)
-    monkeypatch.setattr(jobs, "heavy", heavy)
-    monkeypatch.setattr(solving, "heavy", heavy)
+    monkeypatch.setattr(jobs, "take_turn", take_turn)
+    monkeypatch.setattr(solving, "take_turn", take_turn)
     view = at(client, THREE_POINTS, "")
     taken("")
     assert 0 < taken("solver=qr")[0] < taken("solver=svd")[0]

@@ -1,9 +1,9 @@
 """What a model's columns look like on a chart."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from webapp.charts.figure import Axis
 from webapp.formula.formula import Factor

@@ -149,6 +149,7 @@ def ranked_axis(names: Sequence[str], longest: int) -> dict[str, Any]:
 
 def padded(*values: ArrayLike, share: float = 0.06) -> list[float]:
     """A range that holds all these values, with room around them."""
-    low, high = min(float(np.min(v)) for v in values), max(float(np.max(v)) for v in values)
+    arrays = [np.asarray(each, float) for each in values]
+    low, high = min(float(a.min()) for a in arrays), max(float(a.max()) for a in arrays)
     margin = share * (high - low) or abs(high) / 10 or 1
     return [low - margin, high + margin]

@@ -47,7 +47,7 @@ def shifts(fit: Fit, columns: Sequence[Product]) -> dict[Factor, Shift]:
     if not (is_uneven or fit.least_squares.condition > WORST_CONDITION):
         return {}
     # By marginality, centring keeps the model only if every term has its next lower one.
-    present = set(map(_key, columns, powers))
+    present = set(map(_key, columns, powers, strict=True))
     fixed = {
         variable
         for column, each in zip(columns, powers, strict=True)

@@ -1,10 +1,10 @@
 """What a Python or an R script needs to repeat a fit from the exported rows."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-from propcache import cached_property
 
 from webapp.explain.conventions import conventions_of
 from webapp.exports.centring import Shift, power_series, shifts

@@ -27,7 +27,7 @@ class Clauses:
     others: list[Expression] = field(default_factory=list)
 
     @classmethod
-    def of(cls, condition: Expression | None, table: Table) -> "Clauses":
+    def of(cls, condition: Expression | None, table: Table) -> Clauses:
         clauses = cls()
         for clause in operands_of("and", condition) if condition else ():
             if not clauses._take(clause, table):
@@ -39,7 +39,7 @@ class Clauses:
         """Those with levels or a range."""
         return list(dict.fromkeys([*self.levels, *(name for name, _ in self.bounds)]))
 
-    def without(self, names: Iterable[str]) -> "Clauses":
+    def without(self, names: Iterable[str]) -> Clauses:
         gone = set(names)
         return Clauses(
             {name: levels for name, levels in self.levels.items() if name not in gone},

@@ -13,7 +13,7 @@ from webapp.formula.expression import Expression, Operation, columns_in, is_cond
 from webapp.formula.expression_parser import CONSTANTS, read_expression
 from webapp.formula.tokens import ParseError
 from webapp.messages import Refusal
-from webapp.scheduling import heavy
+from webapp.scheduling import take_turn
 from webapp.settings import Limits
 from webapp.tables import Column, Reading, Table
 from webapp.tables.cells.evidence import Convention
@@ -73,9 +73,9 @@ def on_every_row(expression: Expression, table: Table, limits: Limits) -> Vector
     operations = expression.size if isinstance(expression, Operation) else 1
     if (work := WORK_A_CELL * operations * table.rows) > limits.work:
         raise Refusal(f"{operations:,} operations on {table.rows:,} rows pass this server’s limit.")
-    with heavy(work, 40 * table.rows):
-        values = {c.name: c.outcome if isinstance(c, ComputedColumn) else c.values for c in columns}
-        return np.broadcast_to(evaluate(expression, values), table.rows)
+    take_turn(work, 40 * table.rows)
+    values = {c.name: c.outcome if isinstance(c, ComputedColumn) else c.values for c in columns}
+    return np.broadcast_to(evaluate(expression, values), table.rows)
 
 
 def passes(verdicts: Vector) -> np.ndarray:

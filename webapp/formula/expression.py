@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-
-from propcache import cached_property
+from functools import cached_property
 
 from webapp.formula.tokens import quoted
 
@@ -47,7 +46,7 @@ class Variable:
 @dataclass(frozen=True)
 class Operation:
     operator: str
-    operands: tuple["Expression", ...]
+    operands: tuple[Expression, ...]
 
     @cached_property
     def size(self) -> int:

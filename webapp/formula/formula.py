@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
-
-from propcache import cached_property
 
 from webapp.formula.computed import ComputedColumn
 from webapp.formula.expression import (
@@ -36,7 +35,7 @@ class Factor(NamedTuple):
     inline: Expression | None = None  # where the formula itself computes the column, as in I(a/b)
 
     @property
-    def bare(self) -> "Factor":
+    def bare(self) -> Factor:
         return Factor(self.column, inline=self.inline)
 
     @property
@@ -108,7 +107,7 @@ class Formula:
     @classmethod
     def of_columns(
         cls, y: str, x: Sequence[str], table: Table, degree: int = 1, intercept: bool = True
-    ) -> "Formula":
+    ) -> Formula:
         return cls(Factor(y), in_order(powers_of(map(Factor, x), degree, table)), intercept)
 
     @cached_property
@@ -142,7 +141,7 @@ class Formula:
     def has_interactions(self) -> bool:
         return any(len(term) > 1 for term in self.terms)
 
-    def of_degree(self, degree: int, table: Table) -> "Formula":
+    def of_degree(self, degree: int, table: Table) -> Formula:
         """Every numeric predictor with its powers up to `degree`, and the other terms that fit.
 
         In `x + log(x)` it is x that gets the powers, and log(x) stays.

@@ -9,7 +9,7 @@ import numpy as np
 from webapp import regression
 from webapp.formula.formula import Factor, Term
 from webapp.models.fit import Fit, memoised
-from webapp.models.jobs import admitted
+from webapp.models.jobs import admit
 
 MOST_ROWS = 25
 
@@ -59,15 +59,13 @@ def term_tests(fit: Fit) -> dict[str, regression.FTest]:
         return {}
     columns = np.split(np.arange(sum(widths)), np.cumsum(widths)[:-1])
     powers, tests = list(map(_powers, terms)), {}
-    with admitted(fit.design.problem, "svd"):
-        for place in sorted(places):
-            others = (
-                own for own, each in zip(columns, powers, strict=True) if powers[place] - each
-            )
-            given = [int(column) for own in others for column in own]
-            tests[term_label(terms[place])] = regression.partial_test(
-                fit.least_squares, columns[place].tolist(), given, fit.covariance
-            )
+    admit(fit.design.problem, "svd")
+    for place in sorted(places):
+        others = (own for own, each in zip(columns, powers, strict=True) if powers[place] - each)
+        given = [int(column) for own in others for column in own]
+        tests[term_label(terms[place])] = regression.partial_test(
+            fit.least_squares, columns[place].tolist(), given, fit.covariance
+        )
     return tests
 
 

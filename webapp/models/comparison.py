@@ -13,7 +13,7 @@ from webapp.messages import Refusal
 from webapp.models.covariance import covariance_of
 from webapp.models.errors import AboutRows, BadComparison
 from webapp.models.fit import Fit, with_inline
-from webapp.models.jobs import admitted
+from webapp.models.jobs import admit
 from webapp.models.validation import held_out_error
 from webapp.regression import Matrix, Problem, Term
 
@@ -94,8 +94,8 @@ def _joint_test(small: Fit, large: Fit) -> regression.FTest | None:
         added.append(Term(((np.ones(first.rows), 1),)))
     X = Matrix([*first.X.terms, *added])
     problem = Problem(X, first.y, first.weights, first.intercept)
-    with admitted(problem, "fit"):
-        joint = regression.least_squares(problem)
+    admit(problem, "fit")
+    joint = regression.least_squares(problem)
     if joint.underdetermined or joint.rank != large.least_squares.rank:
         return None
     robust = covariance_of(joint, large.design, large.table, large.model)

@@ -8,7 +8,7 @@ from webapp import regression
 from webapp.messages import counted
 from webapp.models.design import Design
 from webapp.models.errors import BadClusters, BadLags, NoClusters
-from webapp.models.jobs import Summarised, admitted
+from webapp.models.jobs import Summarised, admit
 from webapp.models.model import Model
 from webapp.tables import Table
 
@@ -49,8 +49,8 @@ def covariance_of(
             raise BadClusters(f"{model.cluster} is the same in every row, so there is one cluster.")
     if model.se == "hac" and model.lags is not None and model.lags >= rows:
         raise BadLags(f"With {counted(rows, 'row')}, there can be at most {rows - 1:,} lags.")
-    with admitted(fit.problem, errors_job(model.se)):
-        return regression.covariance(fit, model.se, clusters, lags_used(model, rows))
+    admit(fit.problem, errors_job(model.se))
+    return regression.covariance(fit, model.se, clusters, lags_used(model, rows))
 
 
 def likely_clusters(table: Table, model: Model) -> list[str]:

@@ -4,12 +4,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from propcache import cached_property
 
 from webapp import regression
 from webapp.formula.formula import Factor, Formula, Term
@@ -143,7 +143,7 @@ class Encoding:
                 levels=tuple(regression.Levels(values[f], kept) for f, kept in levels.items()),
             )
 
-        return regression.Matrix(list(map(encode, self.formula.terms, self.kept)))
+        return regression.Matrix(list(map(encode, self.formula.terms, self.kept, strict=True)))
 
     def accepts(self, inputs: Inputs) -> NDArray[np.bool_]:
         """Which new rows the model can be applied to: no gap, unknown level or undefined term."""

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 
 import numpy as np
 from msgspec.structs import replace
-from propcache import cached_property
 
 from webapp import regression
 from webapp.formatting import number
@@ -17,8 +16,8 @@ from webapp.messages import Refusal
 from webapp.models.covariance import errors_job, robust_covariance
 from webapp.models.design import Design, build_design
 from webapp.models.errors import TooLarge
-from webapp.models.jobs import admitted
-from webapp.models.memo import Arguments, Memo, Result
+from webapp.models.jobs import admit
+from webapp.models.memo import Memo
 from webapp.models.model import Model
 from webapp.settings import Limits
 from webapp.tables import Table
@@ -98,7 +97,7 @@ class Fit:
         return self.optimum.rss / self.design.problem.total_weight
 
     @cached_property
-    def before_edits(self) -> "Fit | None":
+    def before_edits(self) -> Fit | None:
         """The same model with no row left out or moved, if any is and if that can be fitted."""
         if self.model.exclude or self.model.move:
             with suppress(Refusal):
@@ -143,7 +142,9 @@ def with_inline(source: Memo[Table], formula: Formula, limits: Limits) -> Memo[T
     return source
 
 
-def memoised(function: Callable[[Fit, *Arguments], Result]) -> Callable[[Fit, *Arguments], Result]:
+def memoised[*Arguments, Result](
+    function: Callable[[Fit, *Arguments], Result],
+) -> Callable[[Fit, *Arguments], Result]:
     """Computes a function of a fit once for each table, model and further arguments."""
 
     @wraps(function)
@@ -162,8 +163,8 @@ def require_work(work: float, what: str, limits: Limits) -> None:
 
 
 def _least_squares(design: Design) -> regression.Fit:
-    with admitted(design.problem, "fit"):
-        return regression.least_squares(design.problem)
+    admit(design.problem, "fit")
+    return regression.least_squares(design.problem)
 
 
 def _with_intercept(fit: regression.Fit) -> regression.Fit:
@@ -174,10 +175,8 @@ def _with_intercept(fit: regression.Fit) -> regression.Fit:
 @memoised
 def _coefficients(fit: Fit) -> regression.CoefficientTable:
     model = fit.model
-    with admitted(fit.design.problem, "direct"):
-        return regression.coefficient_table(
-            fit.optimum, fit.covariance, model.level, model.alternative
-        )
+    admit(fit.design.problem, "direct")
+    return regression.coefficient_table(fit.optimum, fit.covariance, model.level, model.alternative)
 
 
 @memoised

@@ -12,7 +12,7 @@ from webapp.models.fit import Fit, memoised
 from webapp.models.memo import Memo
 from webapp.models.sample import Inputs, Rows
 from webapp.options import HUGE
-from webapp.scheduling import heavy
+from webapp.scheduling import take_turn
 
 SIZES = 8
 MOST_DRAWS, WORK_FOR_DRAWS, WORK_A_FIT = 20, 1e10, 6e7
@@ -82,14 +82,14 @@ def _learning_curve(fit: Fit, seed: int, work: float) -> LearningCurve | None:
     draws = int(np.clip(WORK_FOR_DRAWS // (work + slowness * SIZES * WORK_A_FIT), 1, MOST_DRAWS))
     errors, random = np.full((draws, len(sizes), 2), np.nan), np.random.default_rng(seed)
     errors[:, -1] = math.sqrt(fit.mean_square), test.rmse
-    with heavy(work, 16 * 8 * problem.rows):
-        for draw in errors:
-            order = random.permutation(problem.rows)
-            for size, pair in zip(sizes[:-1], draw, strict=False):
-                with suppress(regression.RegressionError):  # nothing varies in so few rows
-                    part = Memo(regression.least_squares(problem.take(np.sort(order[:size]))))
-                    model = fit.estimator.estimate(part)
-                    pair[:] = _rmse(model), _rmse(_scored(model, test.problem))
+    take_turn(work, 16 * 8 * problem.rows)
+    for draw in errors:
+        order = random.permutation(problem.rows)
+        for size, pair in zip(sizes[:-1], draw, strict=False):
+            with suppress(regression.RegressionError):  # nothing varies in so few rows
+                part = Memo(regression.least_squares(problem.take(np.sort(order[:size]))))
+                model = fit.estimator.estimate(part)
+                pair[:] = _rmse(model), _rmse(_scored(model, test.problem))
     known = np.isfinite(errors).all(axis=2).any(axis=0)
     training, tested = np.nanmedian(errors[:, known], axis=0).T
     return LearningCurve(sizes[known].tolist(), training, tested, draws)

@@ -93,7 +93,7 @@ def listed_terms(fit: Fit) -> list[int]:
     listed = list(range(first))
     for index in strongest_first(fit):
         if index >= first and len(listed) < MOST_LISTED:
-            taken[term := term_of[index - first]] += 1
+            taken[term := int(term_of[index - first])] += 1
             if taken[term] <= MOST_OF_ONE_TERM:
                 listed.append(index)
     return sorted(listed)

@@ -1,11 +1,10 @@
 """The costly steps of a fit, each run when the server has the time and the memory for it."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from webapp import regression
-from webapp.models.memo import Arguments, Memo, Result
-from webapp.scheduling import heavy
+from webapp.models.memo import Memo
+from webapp.scheduling import take_turn
 
 Summarised = Memo[regression.Fit]  # the least-squares fit, whose summary every later job reads
 
@@ -13,13 +12,13 @@ Summarised = Memo[regression.Fit]  # the least-squares fit, whose summary every 
 SUMMARIES, COLUMNS = 40, 16
 
 
-def admitted(problem: regression.Problem, job: regression.Job) -> AbstractContextManager[None]:
+def admit(problem: regression.Problem, job: regression.Job) -> None:
     rows, terms = problem.rows, problem.parameters
     memory = 8 * (SUMMARIES * terms * min(rows, terms) + COLUMNS * rows)
-    return heavy(regression.work(problem, job), memory)
+    take_turn(regression.work(problem, job), memory)
 
 
-def derived(
+def derived[*Arguments, Result](
     summarised: Summarised,
     job: regression.Job,
     function: Callable[[regression.Fit, *Arguments], Result],
@@ -28,7 +27,7 @@ def derived(
     """As `Memo.derive`, for a job that may have to wait its turn."""
 
     def compute() -> Result:
-        with admitted(summarised.value.problem, job):
-            return function(summarised.value, *arguments)
+        admit(summarised.value.problem, job)
+        return function(summarised.value, *arguments)
 
     return summarised.child((function, *arguments), compute).value

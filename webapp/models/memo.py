@@ -4,14 +4,11 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from threading import Lock
 from time import monotonic, perf_counter
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Any
 
 from webapp.scheduling import MOMENT, Busy, wait_until
 
-Value = TypeVar("Value")
-Result = TypeVar("Result")
-Arguments = TypeVarTuple("Arguments")
-Observer = Callable[["Memo[Any]", Hashable, "Memo[Any]"], None]  # parent, key, child
+type Observer = Callable[[Memo[Any], Hashable, Memo[Any]], None]  # parent, key, child
 
 
 class Pending(Future["Memo[Any]"]):
@@ -23,7 +20,7 @@ class Pending(Future["Memo[Any]"]):
         return bool(wait([self], seconds).done)
 
 
-class Memo(Generic[Value]):
+class Memo[Value]:
     """Each child is computed once, however many threads wait for it. A failure is not kept."""
 
     def __init__(self, value: Value, on_use: Observer | None = None, seconds: float = 0) -> None:
@@ -33,13 +30,13 @@ class Memo(Generic[Value]):
         self._on_use = on_use
         self._lock = Lock()
 
-    def derive(
+    def derive[*Arguments, Result](
         self, function: Callable[[Value, *Arguments], Result], *arguments: *Arguments
-    ) -> "Memo[Result]":
+    ) -> Memo[Result]:
         """The key is all that `function` is given, so it cannot leave anything out."""
         return self.child((function, *arguments), lambda: function(self.value, *arguments))
 
-    def child(self, key: Hashable, compute: Callable[[], Result]) -> "Memo[Result]":
+    def child[Result](self, key: Hashable, compute: Callable[[], Result]) -> Memo[Result]:
         while True:
             mine = Pending()
             with self._lock:
@@ -55,7 +52,7 @@ class Memo(Generic[Value]):
             self._on_use(self, key, found)
         return found
 
-    def _compute(self, key: Hashable, future: Pending, compute: Callable[[], Result]) -> None:
+    def _compute(self, key: Hashable, future: Pending, compute: Callable[[], object]) -> None:
         try:
             began = perf_counter()
             future.set_result(Memo(compute(), self._on_use, perf_counter() - began))

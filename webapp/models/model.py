@@ -53,7 +53,7 @@ class Model(Options, frozen=True, kw_only=True):
     seed: int = 0  # draws a test set that is a share
     complete: tuple[str, ...] = ()  # further columns in which a row may have no gap
 
-    def as_least_squares(self) -> "Model":
+    def as_least_squares(self) -> Model:
         """Without what only later stages use, so that models which differ there share a design."""
         return replace(
             self,

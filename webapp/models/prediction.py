@@ -8,7 +8,7 @@ from webapp.formula.transforms import restored
 from webapp.models.fit import Fit, require_work
 from webapp.models.sample import Inputs
 from webapp.options import Line
-from webapp.scheduling import heavy
+from webapp.scheduling import take_turn
 
 FIELDS = ("fit", "mean_low", "mean_high", "low", "high")
 ROWS_IN_A_BLOCK = 2**16
@@ -25,15 +25,15 @@ def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
     encoding, rows = fit.design.encoding, len(next(iter(inputs.values())))
     work = rows * fit.design.problem.parameters * (len(fit.formula.terms) + 100)
     require_work(work, "Predicting this many rows", fit.limits)
-    with heavy(work, memory=8 * rows * len(FIELDS)):
-        usable, results = np.empty(rows, bool), np.full((len(FIELDS), rows), np.nan)
-        for start in range(0, rows, ROWS_IN_A_BLOCK):
-            at = slice(start, start + ROWS_IN_A_BLOCK)
-            block = {name: values[at] for name, values in inputs.items()}
-            kept = usable[at] = encoding.accepts(block)
-            if kept.any():
-                found = predict_rows(fit, {name: values[kept] for name, values in block.items()})
-                results[:, at][:, kept] = in_own_units(fit, as_array(found))
+    take_turn(work, memory=8 * rows * len(FIELDS))
+    usable, results = np.empty(rows, bool), np.full((len(FIELDS), rows), np.nan)
+    for start in range(0, rows, ROWS_IN_A_BLOCK):
+        at = slice(start, start + ROWS_IN_A_BLOCK)
+        block = {name: values[at] for name, values in inputs.items()}
+        kept = usable[at] = encoding.accepts(block)
+        if kept.any():
+            found = predict_rows(fit, {name: values[kept] for name, values in block.items()})
+            results[:, at][:, kept] = in_own_units(fit, as_array(found))
     return usable, results
 
 

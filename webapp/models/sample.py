@@ -5,11 +5,10 @@ import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
-from propcache import cached_property
 
 from webapp.formatting import listed, number, row_list
 from webapp.formula.computed import ComputedColumn, on_every_row, originals, passes

@@ -9,7 +9,7 @@ from webapp.formula.formula import Formula
 from webapp.messages import Refusal
 from webapp.models.encoding import Encoding
 from webapp.models.fit import Fit, memoised, require_work
-from webapp.scheduling import heavy
+from webapp.scheduling import take_turn
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ def select(fit: Fit, seed: int) -> Selection:
 @memoised
 def _select(fit: Fit, seed: int) -> Selection:
     names, problem, widths = _candidates(fit)
-    with heavy(
+    take_turn(
         _work(problem, widths), 400 * min(problem.rows, problem.parameters) * problem.parameters
-    ):
-        found = regression.best_subsets(regression.least_squares(problem), widths, seed)
+    )
+    found = regression.best_subsets(regression.least_squares(problem), widths, seed)
     singles = [term for term in fit.formula.terms if len(term) == 1]
     formulas = [
         replace(fit.formula, terms=tuple(term for term in singles if term[0].column in chosen))

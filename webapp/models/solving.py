@@ -16,13 +16,12 @@ from webapp import regression
 from webapp.formatting import listed, number
 from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit, memoised
-from webapp.models.jobs import admitted
+from webapp.models.jobs import admit
 from webapp.models.solvers import LABELS, SOLVERS
 from webapp.options import HUGE, Count, Finite, Option, Rate
 from webapp.regression.iterative.descent import stepping_work
 from webapp.regression.iterative.trace import MOST_NUMBERS
 from webapp.regression.least_squares.direct import DUST
-from webapp.scheduling import heavy
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
 UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for
@@ -162,10 +161,10 @@ def _solve(fit: Fit, run: Run) -> Solution:
         return Solution(run, "solved", optimum, 16, fit.summarised.seconds)
     if not solver.iterates:
         name = cast(regression.DirectSolver, run.solver)
-        with admitted(fit.design.problem, solver.job):
-            began = perf_counter()
-            direct = regression.solve_direct(least_squares, name)
-            seconds = perf_counter() - began
+        admit(fit.design.problem, solver.job)
+        began = perf_counter()
+        direct = regression.solve_direct(least_squares, name)
+        seconds = perf_counter() - began
         digits = regression.correct_digits(least_squares, direct.estimates)
         kept = digits >= FEWEST_DIGITS or _reads_as_optimum(fit, direct.estimates)
         return Solution(
@@ -192,11 +191,11 @@ def _descend(fit: Fit, run: Run) -> tuple[regression.Descent, float]:
         nonlocal began
         paused = perf_counter()
         turn.close()
-        turn.enter_context(heavy(_work(fit, run), _memory(problem)))
+        turn.enter_context(take_turn(_work(fit, run), _memory(problem)))
         began += perf_counter() - paused
 
     with ExitStack() as turn:
-        turn.enter_context(admitted(problem, "descent"))
+        turn.enter_context(admit(problem, "descent"))
         began = perf_counter()
         descent = regression.descend(fit.least_squares, *_method(fit, run), take_turn)
         return descent, perf_counter() - began

@@ -9,7 +9,7 @@ from webapp import regression
 from webapp.formula.transforms import Vector
 from webapp.models.encoding import Encoding
 from webapp.models.fit import Fit, memoised
-from webapp.models.jobs import admitted
+from webapp.models.jobs import admit
 from webapp.options import HUGE
 
 HIGHEST_DEGREE = 10
@@ -59,8 +59,8 @@ def errors_by_degree(fit: Fit, seed: int) -> Degrees | None:
             and work <= min(DEGREES_WORK, fit.limits.work)
         ):
             counts = (X.shape[1] - each * np.arange(highest)[::-1]).tolist()
-            with admitted(problem, "fit"):
-                found = regression.cross_validate(regression.least_squares(problem), counts, seed)
+            admit(problem, "fit")
+            found = regression.cross_validate(regression.least_squares(problem), counts, seed)
             least = np.argmin(found.validated)
             rounding = (1e-9 * fit.least_squares.summary.spreads[-1]) ** 2
             close = found.validated <= found.validated[least] + found.std_error[least] + rounding

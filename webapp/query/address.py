@@ -1,9 +1,8 @@
 """The query string as a value. The address is the analysis, so every link is an edit of it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from urllib.parse import parse_qsl, quote_plus
-
-from propcache import cached_property
 
 Changes = Mapping[str, str | Sequence[str] | None]
 
@@ -22,7 +21,7 @@ class Address:
                 self.values.setdefault(name, []).append(value)
 
     @classmethod
-    def parse(cls, query: str) -> "Address":
+    def parse(cls, query: str) -> Address:
         return cls(parse_qsl(query.removeprefix("?")))
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
@@ -53,17 +52,17 @@ class Address:
             if name.startswith(f"{prefix}.")
         }
 
-    def changed(self, changes: Changes) -> "Address":
+    def changed(self, changes: Changes) -> Address:
         return Address(
             (name, value)
             for name, values in {**self.values, **changes}.items()
             for value in ([values] if isinstance(values, str) else values or [])
         )
 
-    def changes_from(self, before: "Address") -> dict[str, list[str]]:
+    def changes_from(self, before: Address) -> dict[str, list[str]]:
         names = {**before.values, **self.values}
         return {name: self.all(name) for name in names if self.all(name) != before.all(name)}
 
-    def without(self, *names: str) -> "Address":
+    def without(self, *names: str) -> Address:
         """Drop these names; `at` also drops the family `at.<column>`."""
         return Address(pair for pair in self if pair[0].partition(".")[0] not in names)

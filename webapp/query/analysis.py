@@ -1,9 +1,9 @@
 """An address taken as far as its fit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec.structs import asdict, replace
-from propcache import cached_property
 
 from webapp.formula.computed import computed_names, with_definition
 from webapp.formula.formula import Formula

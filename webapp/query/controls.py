@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
-
-from propcache import cached_property
 
 from webapp.formula.computed import ComputedColumn, computed_names
 from webapp.formula.expression import SPACED, source

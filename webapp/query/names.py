@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import msgspec
 from msgspec import Struct
@@ -13,7 +13,6 @@ from webapp.messages import Remedy, RequestError
 from webapp.options import MOST_IN_RANGES, Option
 from webapp.query.address import Address
 
-Part = TypeVar("Part", bound=Struct)
 SWITCHES = {"true": "1", "yes": "1", "on": "1", "false": "0", "no": "0", "off": "0", "none": "0"}
 
 
@@ -101,7 +100,7 @@ def given(part: type[Struct], address: Address) -> Iterator[Name]:
     return (name for name in names_of(part) if name.is_family or name.name in address)
 
 
-def read_part(part: type[Part], address: Address) -> Part:
+def read_part[Part: Struct](part: type[Part], address: Address) -> Part:
     return part(**{name.attribute: name.read(address) for name in given(part, address)})
 
 

@@ -12,7 +12,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 def unit_scale(size: Floats | float) -> Floats:
     """The power of two that brings each size into [½, 1). Multiplying by it never rounds."""
-    return np.ldexp(1.0, -np.maximum(np.frexp(size)[1], -1000))
+    return np.ldexp(1.0, -np.maximum(np.frexp(size)[1], -1000))  # type: ignore[no-any-return]
 
 
 def norms(columns: Floats) -> Floats:

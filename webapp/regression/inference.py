@@ -80,7 +80,7 @@ def standard_errors(fit: Fit, robust: Covariance | None = None) -> Floats:
     if not (robust and isinstance(fit, TallFit)):
         return fit.std_errors
     directions = fit.inverse_factor / or_one(norms(fit.inverse_factor.T))[:, None]
-    return fit.std_errors * np.sqrt(robust.inflation(directions))  # type: ignore[no-any-return]
+    return fit.std_errors * np.sqrt(robust.inflation(directions))
 
 
 def model_statistics(model: LinearModel, robust: Covariance | None = None) -> ModelStatistics:

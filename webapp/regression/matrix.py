@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from math import prod
 from operator import mul
 
 import numpy as np
-from propcache import cached_property
 
 from .arrays import Flags, Floats, Ints
 
@@ -27,7 +26,7 @@ class Levels:
         """Each row's place in `kept`, or −1."""
         table = np.full(max(int(self.codes.max(initial=0)), *self.kept, 0) + 2, -1)
         table[list(self.kept)] = np.arange(len(self.kept))
-        return table[self.codes]
+        return table[self.codes]  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +55,7 @@ class Term:
         factors = [vector if power == 1 else vector**power for vector, power in vectors]
         return reduce(mul, factors) if factors else 1.0
 
-    def take(self, rows: Rows) -> "Term":
+    def take(self, rows: Rows) -> Term:
         return Term(
             tuple((values[rows], exponent) for values, exponent in self.powers),
             tuple(Levels(levels.codes[rows], levels.kept) for levels in self.levels),
@@ -74,7 +73,7 @@ class Matrix:
         self.shape = (rows, int(self.starts[-1]))
 
     @staticmethod
-    def of(array: Floats) -> "Matrix":
+    def of(array: Floats) -> Matrix:
         """A plain (n, p) array, not copied."""
         return ArrayMatrix(array)
 
@@ -105,7 +104,7 @@ class Matrix:
                 total += factor * term.product(EVERY_ROW)
         return total
 
-    def take(self, rows: Rows) -> "Matrix":
+    def take(self, rows: Rows) -> Matrix:
         return Matrix([term.take(rows) for term in self.terms], self._count(rows))
 
     def _count(self, rows: Rows) -> int:
@@ -128,7 +127,7 @@ class ArrayMatrix(Matrix):
         return self.array[rows]
 
     def __matmul__(self, vector: Floats) -> Floats:
-        return self.array @ vector
+        return self.array @ vector  # type: ignore[no-any-return]
 
     def take(self, rows: Rows) -> Matrix:
         return ArrayMatrix(self.array[rows])
@@ -168,6 +167,6 @@ class Problem:
         """(k,): values (p,) for the columns of X, after one for the intercept if there is one."""
         return np.append(first, values) if self.intercept else values
 
-    def take(self, rows: Rows) -> "Problem":
+    def take(self, rows: Rows) -> Problem:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X.take(rows), y=self.y[rows], weights=weights)

@@ -1,9 +1,9 @@
 """The shape that every fitted model shares, however it was found."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from .arrays import Floats, norm, ratio
 from .matrix import Matrix, Problem

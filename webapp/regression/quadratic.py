@@ -1,9 +1,9 @@
 """A sum of squares as a function of the coefficients, for the methods that iterate on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from .arrays import Floats, Ints
 
@@ -22,23 +22,23 @@ class Quadratic:
     @cached_property
     def gram(self) -> Floats:
         """The smaller of AᵀA and AAᵀ, which share their non-zero eigenvalues."""
-        return self.A @ self.A.T if self.wide else self.A.T @ self.A
+        return self.A @ self.A.T if self.wide else self.A.T @ self.A  # type: ignore[no-any-return]
 
     @cached_property
     def moments(self) -> Floats:
         """Aᵀb: minus the gradient at zero."""
-        return self.b @ self.A
+        return self.b @ self.A  # type: ignore[no-any-return]
 
     def times(self, vector: Floats) -> Floats:
         """AᵀA · vector."""
-        return (self.A @ vector) @ self.A if self.wide else self.gram.dot(vector)
+        return (self.A @ vector) @ self.A if self.wide else self.gram.dot(vector)  # type: ignore[no-any-return]
 
     def correlations(self, theta: Floats) -> Floats:
         """Aᵀ(b − Aθ): each column times the residuals, for a θ that is mostly zeros."""
         if not self.wide:
             return self.moments - self.times(theta)
         used = np.flatnonzero(theta)
-        return (self.b - self.A[:, used] @ theta[used]) @ self.A
+        return (self.b - self.A[:, used] @ theta[used]) @ self.A  # type: ignore[no-any-return]
 
     def products(self, left: Ints, right: Ints) -> Floats:
         """Those rows and columns of AᵀA."""

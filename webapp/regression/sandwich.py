@@ -6,11 +6,11 @@ identity. A coefficient, a prediction or a hypothesis is a direction in that bas
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
 import numpy as np
-from propcache import cached_property
 from scipy.sparse import csr_array
 from scipy.special import fdtrc
 

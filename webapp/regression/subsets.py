@@ -126,7 +126,7 @@ def _by_size(count: int) -> list[np.ndarray]:
 def _every_rss(grams: Floats, widths: Sequence[int]) -> Floats:
     """(2^predictors, c), for c Gram matrices (m, m, c). Bit j of a row's index is predictor j."""
     if not widths:
-        return grams[0]
+        return grams[0]  # type: ignore[no-any-return]
     width, count = widths[0], grams.shape[2]
     swept = grams
     for _ in range(width):

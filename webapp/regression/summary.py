@@ -1,9 +1,9 @@
 """The sufficient statistics of least squares: all that a sum of squares needs of the rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from .arrays import Floats, norm, norms
 from .matrix import Problem

@@ -187,7 +187,7 @@ def connect(address: str) -> SQLite | PostgreSQL:
     advice = "Give the database as sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
     try:
         url = make_url(address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise Refusal(advice) from None
     match url.get_backend_name():
         case "sqlite":

@@ -1,8 +1,7 @@
 """A table that has been read."""
 
 from dataclasses import dataclass
-
-from propcache import cached_property
+from functools import cached_property
 
 from webapp.messages import Notice
 from webapp.tables.cells.column import Column
@@ -20,7 +19,7 @@ class Table:
     tables: tuple[str, ...] = ()  # the title or names of each in this text or sheet, if several
     notices: tuple[Notice, ...] = ()
     is_typed: bool = False  # a snapshot, which has no layout or notation left to choose
-    base: "Table | None" = None  # the table as it was read, if this one adds computed columns
+    base: Table | None = None  # the table as it was read, if this one adds computed columns
 
     @cached_property
     def nbytes(self) -> int:

@@ -9,7 +9,7 @@ from webapp.query.analysis import Analysis, analyse
 from webapp.query.names import read_part
 from webapp.tables import Reading, read_table
 from webapp.views.context import settings, throttle_upload
-from webapp.views.datasets import analysis_of, query, reading_of, sent_data
+from webapp.views.datasets import admit_reading, analysis_of, query, sent_data
 
 blueprint = Blueprint("api", __name__)
 
@@ -24,8 +24,8 @@ def fit() -> Response:
     throttle_upload()
     # curl labels a raw body as a form unless it is told otherwise, so only multipart is one.
     raw = sent_data()[0] if request.mimetype == "multipart/form-data" else request.get_data()
-    with reading_of(len(raw)):
-        table = read_table(raw, read_part(Reading, query()), settings().limits)
+    admit_reading(len(raw))
+    table = read_table(raw, read_part(Reading, query()), settings().limits)
     return _as_json(analyse(Memo(table), query(), settings().limits))
 
 

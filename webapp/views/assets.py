@@ -42,7 +42,7 @@ def serve_assets(app: Flask, folder: Path) -> None:
             encoding = request.accept_encodings.best_match(COMPRESSORS) if text_type else None
             with one_at_a_time:
                 content = body(path, encoding, path.stat().st_mtime)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             abort(404)
         kind = text_type or mimetypes.guess_type(path)[0] or "application/octet-stream"
         response = Response(content, mimetype=kind)

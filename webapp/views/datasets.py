@@ -1,7 +1,6 @@
 """Between the store and the analysis: keeping uploads, and opening what was kept."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from functools import partial
 from itertools import islice
 from typing import cast
@@ -16,7 +15,7 @@ from webapp.query.analysis import Analysis, analyse
 from webapp.query.cache import Cache
 from webapp.query.names import read_part
 from webapp.query.rereading import overruled
-from webapp.scheduling import heavy
+from webapp.scheduling import take_turn
 from webapp.settings import MB
 from webapp.store.datasets import Dataset, Outline
 from webapp.tables import (
@@ -59,8 +58,8 @@ def sent_data() -> tuple[bytes, str]:
     return request.form.get("text", "").encode(errors="replace"), "Pasted data"
 
 
-def reading_of(size: int) -> AbstractContextManager[None]:
-    return heavy(WORK_A_BYTE * size, MEMORY_A_BYTE * size)
+def admit_reading(size: int) -> None:
+    take_turn(WORK_A_BYTE * size, MEMORY_A_BYTE * size)
 
 
 class Unread(Refusal):
@@ -88,7 +87,8 @@ def keep(
             table = read_table(raw, reading, limits)
             token = add(_as_stored(table.reading), outline=outline_of(table))
         else:
-            with reading_of(len(raw)), ThreadPoolExecutor(1) as pool:
+            admit_reading(len(raw))
+            with ThreadPoolExecutor(1) as pool:
                 storing = pool.submit(add)
                 try:
                     table = read_table(raw, reading, limits)
@@ -142,11 +142,9 @@ def source_of(dataset: Dataset, address: Address) -> Memo[Table]:
     reading, limits = _reading(dataset, address), settings().limits
 
     def read() -> Table:
-        with reading_of(dataset.size):
-            raw = store().datasets.content(dataset.token)
-            return (
-                read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
-            )
+        admit_reading(dataset.size)
+        raw = store().datasets.content(dataset.token)
+        return read_snapshot(raw, reading) if dataset.typed else read_table(raw, reading, limits)
 
     return cache().of(dataset.token).child(reading, read)
 
@@ -158,8 +156,8 @@ def preview_of(dataset: Dataset, address: Address) -> Preview:
     reading = _reading(dataset, address)
 
     def look() -> Preview:
-        with reading_of(dataset.size):
-            return preview(store().datasets.content(dataset.token), reading, settings().limits)
+        admit_reading(dataset.size)
+        return preview(store().datasets.content(dataset.token), reading, settings().limits)
 
     return cache().of(dataset.token).child((preview, reading), look).value
 

@@ -14,7 +14,7 @@ from webapp.exports.safe_csv import Csv
 from webapp.exports.tables import coefficients_csv, rows_csv
 from webapp.messages import Refusal
 from webapp.views.context import throttle_upload
-from webapp.views.datasets import analysis_of, find_dataset, query, reading_of, sent_data
+from webapp.views.datasets import admit_reading, analysis_of, find_dataset, query, sent_data
 from webapp.views.results import show
 
 blueprint = Blueprint("exports", __name__, url_prefix="/d/<token>")
@@ -49,8 +49,8 @@ def predictions(token: str) -> ResponseReturnValue:
     raw, _ = sent_data()
     try:
         throttle_upload()
-        with reading_of(len(raw)):
-            new = read_new_rows(fit, raw)
+        admit_reading(len(raw))
+        new = read_new_rows(fit, raw)
         content = predictions_csv(fit, new)
     except Refusal as error:
         refusal = explained(error, query())

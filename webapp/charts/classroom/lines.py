@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from propcache import cached_property
 
 from webapp.charts.axes import Along
 from webapp.charts.figure import Axis, Figure, Trace, figure, line, named, padded

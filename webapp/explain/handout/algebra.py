@@ -32,36 +32,36 @@ class Formula(ABC):
         """MathML, in brackets if it binds less tightly than its place needs."""
 
     @abstractmethod
-    def quantities(self) -> Iterator["Quantity"]: ...
+    def quantities(self) -> Iterator[Quantity]: ...
 
-    def __add__(self, other: Operand) -> "Formula":
+    def __add__(self, other: Operand) -> Formula:
         return _apply(_add, "{}<mo>+</mo>{}", SUM, (self, SUM), (other, PRODUCT))
 
-    def __sub__(self, other: Operand) -> "Formula":
+    def __sub__(self, other: Operand) -> Formula:
         return _apply(_subtract, "{}<mo>−</mo>{}", SUM, (self, SUM), (other, PRODUCT))
 
-    def __mul__(self, other: Operand) -> "Formula":
+    def __mul__(self, other: Operand) -> Formula:
         return _apply(np.multiply, "{}{times}{}", PRODUCT, (self, PRODUCT), (other, PRODUCT))
 
-    def __matmul__(self, other: "Formula") -> "Formula":
+    def __matmul__(self, other: Formula) -> Formula:
         return _apply(_multiply, "{}{}", PRODUCT, (self, PRODUCT), (other, ATOM))
 
-    def __truediv__(self, other: Operand) -> "Formula":
+    def __truediv__(self, other: Operand) -> Formula:
         return _apply(np.divide, "<mfrac>{}{}</mfrac>", ATOM, (self, SUM), (other, SUM))
 
-    def __pow__(self, power: int) -> "Formula":
+    def __pow__(self, power: int) -> Formula:
         return _apply(np.power, "<msup>{}{}</msup>", ATOM, (self, ATOM), (power, SUM))
 
     @property
-    def T(self) -> "Formula":
+    def T(self) -> Formula:
         pattern = '<msup>{}<mi mathvariant="normal">T</mi></msup>'
         return _apply(np.transpose, pattern, ATOM, (self, ATOM))
 
     @property
-    def inverse(self) -> "Formula":
+    def inverse(self) -> Formula:
         return _apply(_invert, "<msup>{}<mn>−1</mn></msup>", ATOM, (self, ATOM))
 
-    def rowwise(self, other: "Formula") -> "Formula":
+    def rowwise(self, other: Formula) -> Formula:
         """Each entry of this vector times the same row of the other."""
         pattern = "{}<mo>⊙</mo>{}"
         return _apply(lambda a, b: (a * b.T).T, pattern, PRODUCT, (self, PRODUCT), (other, ATOM))
@@ -82,7 +82,7 @@ class Operation(Formula):
         text = self.pattern.format(*operands, times="<mo>×</mo>" if in_numbers else "")
         return mathml.bracketed(text) if self.binding < binding else f"<mrow>{text}</mrow>"
 
-    def quantities(self) -> Iterator["Quantity"]:
+    def quantities(self) -> Iterator[Quantity]:
         for operand, _ in self.operands:
             yield from operand.quantities()
 
@@ -118,7 +118,7 @@ class Quantity(Formula):
             return self.formula.written(binding=binding)
         return mathml.symbol(self.name)
 
-    def quantities(self) -> Iterator["Quantity"]:
+    def quantities(self) -> Iterator[Quantity]:
         yield self
 
 
@@ -207,7 +207,7 @@ def _exact(quantity: Quantity) -> Floats:
 
 def _swept(value: ArrayLike, dust: ArrayLike) -> Floats:
     values = np.asarray(value, dtype=float)
-    return np.where((np.abs(values) <= dust) & np.isfinite(dust), 0.0, values)
+    return np.where((np.abs(values) <= dust) & np.isfinite(np.asarray(dust)), 0.0, values)
 
 
 def _add(a: Floats, b: Floats) -> Floats:

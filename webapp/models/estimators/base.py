@@ -28,7 +28,7 @@ class Estimator(ABC):
     @abstractmethod
     def estimate(self, summarised: Summarised) -> regression.LinearModel: ...
 
-    def suited_to(self, problem: regression.Problem) -> "Estimator":
+    def suited_to(self, problem: regression.Problem) -> Estimator:
         """Itself, or the special case that a problem of this shape calls for."""
         return self
 

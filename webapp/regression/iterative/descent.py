@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, repeat
 from math import log, sqrt
 from typing import Literal
 
 import numpy as np
-from propcache import cached_property
 
 from ..arrays import Floats, Ints, norm
 from ..errors import BadStart
@@ -269,7 +269,7 @@ def _iterate(
         return trace, theta, "converged"
     ceiling = blow_up * (trace.excess[0] + landscape.minimum)
     longest = min(max(64, 2**22 // landscape.squares.A.size), 2048)
-    while stretch := list(islice(steps, min(trace.steps[-1] + 16, longest))):
+    while stretch := list(islice(steps, min(int(trace.steps[-1]) + 16, longest))):
         excess = landscape.excess(np.array(stretch))
         ends = np.flatnonzero((excess <= goal) | ~(excess < min(ceiling, 1e307)))
         used = ends[0] + (excess[ends[0]] < 1e307) if len(ends) else len(stretch)

@@ -1,9 +1,9 @@
 """The cost surface, on raw or standardised columns. It needs only the fit's summary."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from ..arrays import EPSILON, Floats, norm, or_one
 from ..errors import NeedsScaling, require_squarable

@@ -54,8 +54,8 @@ def tune(landscape: Landscape, method: Method, batch: int | None, start: Floats)
         return Tuning()
     if method == "adam":  # its rate is a distance: how far one step may move a parameter
         squares = landscape.squares
-        rate = 0.1 * norm(squares.A @ start - squares.b) / norms(squares.A).max()
-        return Tuning(float(rate) or 0.1)
+        rate = float(0.1 * norm(squares.A @ start - squares.b) / norms(squares.A).max())
+        return Tuning(rate or 0.1)
     if method == "momentum":  # Polyak's values, with a margin from the edge of stability
         root = (1.1 * greatest / least) ** 0.5
         root_beta = float(np.clip((root - 1) / (root + 1), 0.7, 0.9995))

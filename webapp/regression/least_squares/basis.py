@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import reduce
 from math import frexp
 from operator import mul
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -37,7 +37,6 @@ class Variable(NamedTuple):
 
 Products = dict[int, Sequence[Variable]]
 Multiples = dict[tuple[int, int], Fraction]  # the entries of T, by term
-Number = TypeVar("Number", Floats, DoubleDouble)
 
 
 @dataclass(frozen=True, eq=False)
@@ -219,7 +218,7 @@ def _values(
     return values
 
 
-def _powers(
+def _powers[Number: (Floats, DoubleDouble)](
     term: Term,
     variables: Sequence[Variable],
     rows: slice,

@@ -36,7 +36,7 @@ def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
         if width > MANY_COLUMNS and block.places is None:
             by_rows = block.values.flags.c_contiguous
             operand = block.values.T if by_rows else block.values
-            dsyrk(1.0, operand, 1.0, total, trans=not by_rows, overwrite_c=True)
+            dsyrk(1.0, operand, beta=1.0, c=total, trans=not by_rows, overwrite_c=True)
         else:
             total += block.cross(block.values, block.values).T
     return total

@@ -21,49 +21,49 @@ class DoubleDouble:
     low: Floats
 
     @staticmethod
-    def of(values: Floats) -> "DoubleDouble":
+    def of(values: Floats) -> DoubleDouble:
         return DoubleDouble(values, np.zeros_like(values))
 
     @property
-    def T(self) -> "DoubleDouble":
+    def T(self) -> DoubleDouble:
         return DoubleDouble(self.high.T, self.low.T)
 
-    def __getitem__(self, index: Any) -> "DoubleDouble":
+    def __getitem__(self, index: Any) -> DoubleDouble:
         return DoubleDouble(self.high[index], self.low[index])
 
-    def __setitem__(self, index: Any, value: "DoubleDouble") -> None:
+    def __setitem__(self, index: Any, value: DoubleDouble) -> None:
         self.high[index], self.low[index] = value.high, value.low
 
-    def scaled(self, power_of_two: Floats | float) -> "DoubleDouble":
+    def scaled(self, power_of_two: Floats | float) -> DoubleDouble:
         return DoubleDouble(self.high * power_of_two, self.low * power_of_two)
 
-    def __add__(self, other: "DoubleDouble") -> "DoubleDouble":
+    def __add__(self, other: DoubleDouble) -> DoubleDouble:
         total = two_sum(self.high, other.high)
         return _fast_two_sum(total.high, total.low + (self.low + other.low))
 
-    def __sub__(self, other: "DoubleDouble") -> "DoubleDouble":
+    def __sub__(self, other: DoubleDouble) -> DoubleDouble:
         return self + other.scaled(-1.0)
 
-    def __mul__(self, other: "DoubleDouble") -> "DoubleDouble":
+    def __mul__(self, other: DoubleDouble) -> DoubleDouble:
         """Dekker's product, since numpy has no fused multiply-add."""
         product = self.high * other.high
         (a, b), (c, d) = _split(self.high), _split(other.high)
         error = ((a * c - product) + a * d + b * c) + b * d
         return _fast_two_sum(product, error + (self.high * other.low + self.low * other.high))
 
-    def inverse_root(self) -> "DoubleDouble":
+    def inverse_root(self) -> DoubleDouble:
         """1/√self, by one step of Newton's method from the ordinary answer."""
         guess = DoubleDouble(1 / np.sqrt(self.high), 0 * self.low)
         nearly_one = self * guess * guess
         return _fast_two_sum(guess.high, guess.high * ((1 - nearly_one.high) - nearly_one.low) / 2)
 
-    def __matmul__(self, other: "DoubleDouble") -> "DoubleDouble":
+    def __matmul__(self, other: DoubleDouble) -> DoubleDouble:
         (a1, a2, a3), (_, _, a_rest) = _slices(self.T)
         (b1, b2, b3), (after_b1, after_b2, b_rest) = _slices(other)
         small = a1.T @ b_rest + a2.T @ after_b2 + a3.T @ after_b1 + a_rest.T @ other.high
         return _total(a1.T @ b1, a1.T @ b2 + a2.T @ b1, a1.T @ b3 + a2.T @ b2 + a3.T @ b1, small)
 
-    def gram(self, cross: Callable[[Floats, Floats], Floats]) -> "DoubleDouble":
+    def gram(self, cross: Callable[[Floats, Floats], Floats]) -> DoubleDouble:
         """selfᵀ·self at half the cost of `@`, where cross(a, b) is aᵀb in ordinary floats."""
         (a1, a2, a3), (_, after_a2, rest) = _slices(self)
         second, third = cross(a1, a2), cross(a1, a3)

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from propcache import cached_property
 
 from ..arrays import EPSILON, Flags, Floats, norm, norms, or_one, ratio, spectral_norm
 from ..matrix import Matrix, Problem
@@ -84,7 +84,7 @@ class TallFit(Fit):
     factors: Factorisation
 
     @staticmethod
-    def of(problem: Problem, factors: Factorisation, algorithm: Algorithm) -> "TallFit":
+    def of(problem: Problem, factors: Factorisation, algorithm: Algorithm) -> TallFit:
         kept, units = factors.kept[:-1], factors.basis.units
         scaled = 0.0 - factors.original_inverse[:-1, -1]
         if factors.triangle[-1, -1] == 0:
@@ -130,7 +130,7 @@ class TallFit(Fit):
         factors = self.factors
         variances = np.square(factors.original_inverse[:-1]).dot(factors.kept)
         errors = np.sqrt(variances) * (self.sigma * factors.weight_scale) * factors.basis.units[:-1]
-        return np.where(factors.kept[:-1], errors, np.nan)
+        return np.where(factors.kept[:-1], errors, np.nan)  # type: ignore[no-any-return]
 
     @cached_property
     def inverse_factor(self) -> Floats:

@@ -1,9 +1,9 @@
 """The minimum-norm solution, for more coefficients than rows. The intercept is not counted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 from scipy.linalg import qr, solve_triangular, svd
 
 from ..arrays import Floats, norm, norms, or_one

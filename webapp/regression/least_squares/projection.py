@@ -42,7 +42,7 @@ def transformed_gram(basis: Basis, problem: Problem, transform: Floats) -> Float
     """The Gram matrix of some rows' weighted working columns times `transform`."""
     blocks = basis.blocks(problem.X, problem.y, problem.weights)
     if basis.sparse:
-        return transform.T @ gram_matrix(blocks, len(transform)) @ transform
+        return transform.T @ gram_matrix(blocks, len(transform)) @ transform  # type: ignore[no-any-return]
     total = np.zeros((transform.shape[1], transform.shape[1]))
     for block in blocks:
         transformed = block.expand() @ transform
@@ -57,7 +57,7 @@ def coordinates(fit: TallFit, columns: Floats) -> Floats:
     total = np.zeros((len(basis.units), columns.shape[1]))
     for block in basis.blocks(problem.X):
         total += block.expand().T @ weighted[block.rows]
-    return whitening(fit).T @ total
+    return whitening(fit).T @ total  # type: ignore[no-any-return]
 
 
 def residualise(fit: TallFit, columns: Floats) -> Floats:

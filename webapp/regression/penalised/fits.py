@@ -5,11 +5,11 @@ Weights are scaled to a mean of 1. Without an intercept, columns are scaled but 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
-from propcache import cached_property
 
 from ..arrays import EPSILON, Floats, or_one
 from ..errors import require_squarable
@@ -57,7 +57,7 @@ class Standardised:
     intercept: bool
 
     @staticmethod
-    def of(fit: Fit) -> "Standardised":
+    def of(fit: Fit) -> Standardised:
         intercept = fit.problem.intercept
         return Standardised(fit.summary if intercept else summarise(fit.problem), intercept)
 

@@ -27,4 +27,4 @@ class Anderson:
         products = np.array([[one @ other for other in changes] for one in changes])
         units = products.diagonal() ** -0.5
         shares = units * np.linalg.lstsq(products * np.outer(units, units), units, rcond=1e-12)[0]
-        return np.asarray(sum(map(np.multiply, shares / shares.sum(), results)))
+        return np.asarray(sum(map(np.multiply, shares / shares.sum(), results, strict=True)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from propcache import cached_property
 
 from webapp.messages import Notice
 from webapp.tables.cells import dates, durations, notices, numbers

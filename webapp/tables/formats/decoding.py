@@ -97,7 +97,7 @@ def _decode_as(raw: bytes, told: str) -> Text:
         if name not in NOT_FOR_FILES:
             text = raw.decode(name, errors="replace").removeprefix("\ufeff")
             return Text(text.encode(errors="replace"), name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         pass
     raise TableError(
         f"There is no text encoding called {quoted(told)}. Use a name such as utf-8 or cp1251.",

@@ -35,7 +35,7 @@ class Grid:
     head: list[Row]
     load: Callable[[Request], pl.DataFrame]
     whole: bool  # the head is all that there is
-    below: Callable[[int], "Grid"]  # the grid from this row on, which may be past the head
+    below: Callable[[int], Grid]  # the grid from this row on, which may be past the head
     written: Callable[[int], str]  # a row of the head as it came
     delimiter: str | None = None
     quoted_names: bool = False  # the first row alone is wholly in quotes

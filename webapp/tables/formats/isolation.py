@@ -57,7 +57,7 @@ class Unpacker:
         deadline = _later(seconds, self._give_up)
         try:
             return self._exchange(raw, orders, deadline)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             status = self._process.wait()
             fault = MemoryError if status in OUT_OF_MEMORY else Damaged
             raise (TimeoutError if self._is_late else fault) from None

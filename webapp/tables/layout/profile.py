@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
-
-from propcache import cached_property
 
 from webapp.tables.cells.shapes import VALUES, Shape, shape_of
 from webapp.tables.formats.grid import Row

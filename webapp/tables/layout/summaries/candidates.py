@@ -39,11 +39,11 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.indexes)
 
-    def __getitem__(self, which: slice | Mask) -> "Candidates":
+    def __getitem__(self, which: slice | Mask) -> Candidates:
         marks = self.is_known[which], self.is_marked[which]
         return Candidates(self.indexes[which], self.values[which], *marks, self.keys)
 
-    def without(self, indexes: list[int]) -> "Candidates":
+    def without(self, indexes: list[int]) -> Candidates:
         return self[~np.isin(self.indexes, indexes)] if indexes else self
 
     def span(self, start: int, end: int) -> Span | None:

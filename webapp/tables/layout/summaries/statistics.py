@@ -150,7 +150,7 @@ def last_digits(values: Matrix) -> Matrix:
     scaled = values * 10.0**decimals
     is_whole = np.abs(scaled - np.rint(scaled)) <= 1e-13 * np.abs(scaled)
     digits = np.where(is_whole.any(axis=0), 10.0 ** (6 - is_whole.argmax(axis=0)), 0)
-    return np.where(np.isnan(values), np.nan, digits)
+    return np.where(np.isnan(values), np.nan, digits)  # type: ignore[no-any-return]
 
 
 def running_matches(values: Matrix, step: Matrix) -> NDArray[np.intp]:
