@@ -3,7 +3,6 @@
 import math
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Annotated, Literal, cast
@@ -185,20 +184,17 @@ def _solve(fit: Fit, run: Run) -> Solution:
 
 def _descend(fit: Fit, run: Run) -> tuple[regression.Descent, float]:
     """A run's steps count towards its turn once it proves long, so a quick one never queues."""
-    problem, began = fit.design.problem, 0.0
+    admit(problem := fit.design.problem, "descent")
+    began = perf_counter()
 
-    def take_turn() -> None:
+    def queue_up() -> None:
         nonlocal began
         paused = perf_counter()
-        turn.close()
-        turn.enter_context(take_turn(_work(fit, run), _memory(problem)))
+        take_turn(_work(fit, run), _memory(problem))
         began += perf_counter() - paused
 
-    with ExitStack() as turn:
-        turn.enter_context(admit(problem, "descent"))
-        began = perf_counter()
-        descent = regression.descend(fit.least_squares, *_method(fit, run), take_turn)
-        return descent, perf_counter() - began
+    descent = regression.descend(fit.least_squares, *_method(fit, run), queue_up)
+    return descent, perf_counter() - began
 
 
 def _memory(problem: regression.Problem) -> int:
