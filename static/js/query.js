@@ -39,12 +39,12 @@ function merged(now, before, after) {
   return [...new Set([...kept, ...after.filter((item) => !old.has(item))])];
 }
 
-/** The changes that turn one query into another. Rows and overlays come and go one by one. */
+/** The changes that turn one query into another. Rows, overlays and models come and go one by one. */
 export function difference(before, after, names = differingNames(before, after)) {
   const change = (name) => {
     const [old, wanted] = [before.getAll(name), after.getAll(name)];
     if (name === "exclude") return (now) => rowList(merged(rowsIn(now), rowsIn(old), rowsIn(wanted)));
-    return name === "also" ? (now) => merged(now, old, wanted) : wanted;
+    return ["also", "versus"].includes(name) ? (now) => merged(now, old, wanted) : wanted;
   };
   return Object.fromEntries(names.map((name) => [name, change(name)]));
 }

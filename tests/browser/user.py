@@ -49,7 +49,16 @@ def slow_down(page, shortest, longest=None, seed=1):
     )
 
 
+def part(page, name):
+    page.get_by_role("navigation", name="Parts").get_by_role("link", name=name).click()
+    settled(page)
+
+
 def tab(page, name):
+    if owner := {"Effects": "Fit", "Compare": "Descent"}.get(name):
+        tab(page, owner)
+        part(page, name)
+        return
     page.get_by_role("navigation", name="Views").get_by_role("link", name=name).click()
     settled(page)
 

@@ -91,6 +91,7 @@ def check_charts(fit: Fit) -> dict[str, Figure]:
             *_trend(model.fitted, spread),
         )
         charts["normality"] = _quantiles(fit, found.standardised)
+        charts["histogram"] = _histogram(residuals, fit.least_squares.sigma)
         # A row of leverage 1 has no standardised residual, and it is the one that must be seen.
         height = np.nan_to_num(found.standardised)
         reach = max(2.5, 1.15 * float(np.abs(height).max()))
@@ -146,6 +147,31 @@ def _quantiles(fit: Fit, standardised: Vector) -> Figure:
         note,
         xaxis=across.layout(),
         yaxis=STANDARDISED.layout(),
+    )
+
+
+def _histogram(residuals: Vector, sigma: float) -> Figure:
+    bins = int(np.clip(round(2 * len(residuals) ** (1 / 3)), 5, 60))  # Rice's rule
+    counts, edges = np.histogram(residuals / sigma, bins)
+    width, grid = edges[1] - edges[0], np.linspace(min(edges[0], -3), max(edges[-1], 3), 80)
+    normal = len(residuals) * width * np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi)
+    bars = {
+        "type": "bar",
+        "x": compact(sigma * (edges[:-1] + width / 2)),
+        "y": counts.tolist(),
+        "width": 0.94 * sigma * width,
+        "marker": {"color": "--sparse"},
+        "hoverinfo": "y",
+        "meta": "histogram",
+    }
+    return figure(
+        "histogram",
+        "Histogram of the residuals",
+        f"From {number(residuals.min())} to {number(residuals.max())}, in {bins} bins.",
+        [bars, line(compact(sigma * grid), compact(normal), "--accent", 2)],
+        "With the normal curve of the same s.",
+        xaxis=RESIDUAL.layout(),
+        yaxis=Axis("rows").layout(),
     )
 
 

@@ -38,7 +38,7 @@ def class_table(room: Room, source: Fit | None, entries: Sequence[Entry]) -> Tab
 
 def class_model(room: Room) -> Address:
     """The room's model on its `class_table`, where rows are chosen and moved already."""
-    return model_of(room).without("exclude", "move", "where")
+    return model_of(room).without("exclude", "move", "where", "test")
 
 
 def fit_so_far(room: Room, table: Table, limits: Limits) -> Fit | None:

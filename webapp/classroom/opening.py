@@ -7,7 +7,7 @@ from webapp.messages import Remedy, RequestError
 from webapp.models.fit import Fit
 from webapp.models.solving import Run
 from webapp.query.address import Address
-from webapp.query.spec import View, names_in
+from webapp.query.spec import Comparing, View, names_in
 from webapp.store.rooms import Activity
 
 ACTIVITIES: dict[Activity, str] = {"guess": "Guess together", "collect": "Collect more rows"}
@@ -18,6 +18,12 @@ NOT_THE_MODEL = set(names_in(View, Run)) - {"seed"}
 
 def model_only(address: Address) -> Address:
     return address.without(*NOT_THE_MODEL)
+
+
+def for_a_room(activity: Activity, view: Address) -> Address:
+    """A room has one model, and the rows that a class sends belong to no cluster."""
+    is_clustered = activity == "collect" and view.get("se") == "cluster"
+    return view.without(*names_in(Comparing), *(("se", "cluster") if is_clustered else ()))
 
 
 def collected(fit: Fit) -> list[str]:

@@ -1,8 +1,10 @@
 """What stands above every tab: the equation, the scores, and one sentence."""
 
+import math
 from dataclasses import dataclass
 
 from webapp.explain.equation import Equation, fitted_equation
+from webapp.explain.glossary import Statistic, defined
 from webapp.explain.sentences import effect_sentences, r2_sentence
 from webapp.formatting import number, share
 from webapp.models.fit import Fit
@@ -12,7 +14,7 @@ from webapp.models.solving import Solution, without_dust_squared
 @dataclass(frozen=True)
 class Headline:
     equation: Equation
-    scores: list[tuple[str, str, str]]  # name, meaning, value
+    scores: list[Statistic]
     reading: str
     method: str  # said only where the equation would pass for that of least squares
     shortfall: bool
@@ -23,22 +25,17 @@ class Headline:
 def headline(fit: Fit, solved: Solution) -> Headline:
     stats = fit.statistics
     effects = effect_sentences(fit) if len(fit.formula.terms) == 1 else iter(())
-    divisor = "sum of the weights" if fit.model.weights else "number of rows"
+    r2 = "R²" if fit.formula.intercept else "R², uncentred"
+    scores = [defined(fit, "R²", share(stats.r2), r2)]
+    if not math.isnan(fit.correlation):
+        scores.append(defined(fit, "r", share(fit.correlation)))
     rss = without_dust_squared(fit, stats.rss)
-    mean_square = fit.mean_square if rss else 0.0
+    if not math.isnan(stats.sigma):
+        scores.append(defined(fit, "s", number(stats.sigma if rss else 0)))
+    scores += [defined(fit, "RSS", number(rss)), defined(fit, "n", f"{len(fit.sample.rows):,}")]
     return Headline(
         fitted_equation(fit),
-        [
-            (
-                "R²" if fit.formula.intercept else "R², uncentred",
-                "The share of the variation accounted for",
-                share(stats.r2),
-            ),
-            ("RSS", "Residual sum of squares", number(rss)),
-            ("TSS", "Total sum of squares", number(stats.tss)),
-            ("MSE", f"Mean squared error: RSS over the {divisor}", number(mean_square)),
-            ("RMSE", "The root of MSE: a typical miss", number(mean_square**0.5)),
-        ],
+        scores,
         next(effects, None) or r2_sentence(fit),
         f"Fitted with {fit.estimator.label}, so outliers count for less." if fit.reweighted else "",
         solved.shortfall,

@@ -6,8 +6,9 @@ from itertools import islice
 
 from webapp.explain.conventions import lambda_elsewhere
 from webapp.explain.equation import equation
-from webapp.explain.rows import level_notices
+from webapp.explain.rows import level_notices, unscored_notices
 from webapp.explain.runs import run_notices
+from webapp.explain.standard_errors import error_notices
 from webapp.formatting import listed, number, row_list, share
 from webapp.formula.computed import lineage
 from webapp.messages import Notice, Remedy, counted
@@ -31,7 +32,9 @@ def notices(analysis: Analysis, solved: Solution) -> list[Notice]:
         *run_notices(fit, solved),
         *([_guessed(fit)] if analysis.guessed else []),
         *_about_the_model(fit),
+        *error_notices(fit),
         *_about_the_rows(fit),
+        *unscored_notices(fit),
         *islice(level_notices(fit), MOST_NAMED),
         *about_columns[: 2 * MOST_NAMED],
         *table_notices(fit.table, fit.model.exclude),

@@ -15,6 +15,11 @@ FAULTS: dict[type[Refusal], tuple[str, str]] = {
     errors.BadWeights: ("weights", "Fit without weights"),
     errors.BadExclusion: ("exclude", "Reset the rows"),
     errors.BadFilter: ("where", "Use all rows"),
+    errors.BadTestSet: ("test", "Hold no rows out"),
+    errors.BadClusters: ("cluster", ""),
+    errors.NoClusters: ("se", ""),
+    errors.BadLags: ("lags", "Choose the lags for me"),
+    errors.BadComparison: ("versus", "Remove the other models"),
     errors.BadMove: ("move", "Reset the points"),
     errors.BadResponse: ("y", ""),
     errors.BadTerms: ("x", ""),
@@ -24,7 +29,7 @@ FAULTS: dict[type[Refusal], tuple[str, str]] = {
     regression.BadStart: ("start", "Start from zero"),
     regression.UnsuitableSolver: ("solver", "Use the automatic solver"),
 }
-PARSED = {"formula": "formula", "filter": "where", "definition": "let"}
+PARSED = {"formula": "formula", "filter": "where", "definition": "let", "test set": "test"}
 SEE_READING = Remedy("See how it was read", {"view": "reading"})
 
 
@@ -57,7 +62,13 @@ def explained(error: Refusal, address: Address) -> RequestError:
             found.field = "data"
             if "exclude" in address:
                 found.remedies = [Remedy("Put the rows back", {"exclude": None})]
-        case errors.UndefinedTerm(rows=[_, *_] as rows) | errors.BadFilter(rows=[_, *_] as rows):
+        case errors.NoClusters():
+            found.remedies = [Remedy(f"Cluster by {c}", {"cluster": c}) for c in error.likely]
+        case errors.BadComparison(rows=[], place=place) if place:
+            rest = list(dict.fromkeys(address.all("versus")))
+            del rest[place - 1]
+            found.remedies = [Remedy("Remove that model", {"versus": rest})]
+        case errors.AboutRows(rows=[_, *_] as rows):
             found.remedies = [Remedy(f"Leave out {row_list(rows)}", leave_out(address, rows))]
         case errors.NoSuchLevel():
             found.field = f"reference.{error.column}"

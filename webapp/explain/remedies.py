@@ -13,6 +13,7 @@ from webapp.query.spec import Estimation, names_in, tied_to
 LEAST_SQUARES = dict.fromkeys(names_in(Estimation))
 RIDGE = Remedy("Use ridge", {"penalty": "ridge", "solver": None, "view": None})
 ROBUST_ERRORS = Remedy("Use robust errors", {"se": "hc3"})
+NEWEY_WEST = Remedy("Use Newey–West errors", {"se": "hac"})
 HUBER = Remedy("Use Huber’s loss", {"loss": "huber", "solver": None, "view": None})
 
 
@@ -51,9 +52,9 @@ def logs(analysis: Analysis) -> list[Remedy]:
     return remedies
 
 
-def refitted(analysis: Analysis, label: str, formula: Formula) -> Remedy:
+def refitted(analysis: Analysis, label: str, formula: Formula, **more: str | None) -> Remedy:
     """A remedy that changes the formula, and drops what only made sense for the old one."""
-    changes = {**dict.fromkeys(tied_to("terms")), **of_formula(formula, analysis.fit.table)}
+    changes = {**dict.fromkeys(tied_to("terms")), **of_formula(formula, analysis.fit.table), **more}
     return Remedy(
         label, changes | ({"solver": None} if analysis.spec.run.solver == "closed" else {})
     )

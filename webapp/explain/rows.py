@@ -1,8 +1,8 @@
-"""Which rows a filter keeps, in words."""
+"""Which rows a filter keeps, and which a test set holds out, in words."""
 
 from collections.abc import Iterator
 
-from webapp.formatting import listed
+from webapp.formatting import listed, number
 from webapp.formula.clauses import Clauses
 from webapp.formula.computed import ComputedColumn, lineage
 from webapp.formula.expression import (
@@ -16,6 +16,7 @@ from webapp.formula.expression import (
 from webapp.formula.expression_parser import unknown_levels
 from webapp.messages import Notice, counted
 from webapp.models.fit import Fit
+from webapp.models.holdout import held_out
 
 IN_WORDS = {
     **SPACED,
@@ -38,6 +39,26 @@ def rows_in_use(fit: Fit) -> str:
         text, is_alone = spelled(other, _plain, IN_WORDS), other is fit.sample.condition
         parts.append(text if is_alone or precedence(other) > PRECEDENCE["or"] else f"({text})")
     return f"{counted(len(fit.sample.rows), 'row')} where {', and '.join(parts)}"
+
+
+def test_set(fit: Fit) -> str:
+    """Empty if there is none."""
+    if not (test := held_out(fit)):
+        return ""
+    split, count = fit.sample.split, counted(len(fit.sample.held_out), "row")
+    which = f"where {spelled(split, _plain, IN_WORDS)}" if split else "drawn at random"
+    errors = f"{number(fit.mean_square**0.5)} in training, {number(test.rmse)} on the test"
+    return f"Test set: {count} {which}. RMSE {errors}."
+
+
+def unscored_notices(fit: Fit) -> Iterator[Notice]:
+    if (test := held_out(fit)) and test.skipped:
+        yield Notice(
+            "test_rows_skipped",
+            f"The test error leaves out {counted(test.skipped, 'row')} with a level that the "
+            "training rows lack, or an undefined term.",
+            prominent=True,
+        )
 
 
 def level_notices(fit: Fit) -> Iterator[Notice]:

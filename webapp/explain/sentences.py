@@ -6,12 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from webapp.formatting import listed, number, p_value, percent, share
+from webapp.explain.standard_errors import errors_sentence
+from webapp.formatting import listed, number, percent
 from webapp.formula.transforms import Function
-from webapp.messages import counted
 from webapp.models.encoding import Piece
 from webapp.models.fit import Fit
 from webapp.models.importance import strongest_first
+from webapp.models.solving import without_dust
 
 MOST_SENTENCES = 4
 LOG_BASES: dict[Function, float] = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
@@ -20,7 +21,7 @@ LOG_BASES: dict[Function, float] = {"log": 1.0, "log10": math.log(10), "log2": m
 def sentences(fit: Fit) -> list[str]:
     effects = islice(effect_sentences(fit), MOST_SENTENCES)
     caution = "These are associations in this data. They do not show that one thing causes another."
-    return [*effects, r2_sentence(fit), caution]
+    return [*effects, *_intercept(fit), r2_sentence(fit), caution]
 
 
 def effect_sentences(fit: Fit) -> Iterator[str]:
@@ -52,7 +53,7 @@ def r2_sentence(fit: Fit) -> str:
     return f"The model accounts for {percent(r2)} of the variation in {y} in these rows."
 
 
-def statistics_line(fit: Fit) -> str:
+def inference_caveat(fit: Fit) -> str:
     stats = fit.statistics
     if not fit.estimator.inference:
         return (
@@ -63,12 +64,34 @@ def statistics_line(fit: Fit) -> str:
             "With as many terms as rows the fit is exact, "
             "and no rows are left over to judge its uncertainty."
         )
-    degrees = counted(int(stats.df_resid), "degree")
-    return (
-        f"Residual standard error {number(stats.sigma)} on {degrees} of freedom · "
-        f"adjusted R² {share(stats.adj_r2)} · F {number(stats.f)}, p {p_value(stats.f_p)} "
-        f"· AIC {number(stats.aic, 6)} · BIC {number(stats.bic, 6)}"
+    return errors_sentence(fit)
+
+
+def _intercept(fit: Fit) -> Iterator[str]:
+    design, formula, value = fit.design, fit.formula, without_dust(fit)[0]
+    if not formula.intercept or len(design.encoding.baselines) < len(design.groups):
+        return
+    numeric = dict.fromkeys(
+        f._replace(power=1) for f in formula.factors if f.column in design.numeric
     )
+    states = [f"{name} is {level}" for name, level in design.encoding.baselines.items()]
+    for factor in numeric:
+        column = fit.table.columns[factor.column]
+        zero = {"date": column.origin and column.origin.date(), "boolean": "FALSE"}.get(column.kind)
+        states.append(f"{factor.label} is {zero if zero and not factor.function else 0}")
+    where = listed(states) if len(states) <= 3 else "every term is 0"
+    text = f"The intercept is the fit where {where}: {number(value)} for {formula.response.label}."
+    if any(low > 0 or high < 0 for low, high in map(design.extent, numeric)):
+        text += " That lies outside the data, so it only anchors the fit."
+    yield text
+
+
+def _is_binary(fit: Fit, piece: Piece) -> bool:
+    """Numbers that are all 0 or 1 mark two groups."""
+    name = piece.factor.column
+    if piece.factor.function or fit.sample.ranges[name] != (0, 1):
+        return False
+    return bool(np.isin(fit.sample.inputs[name], (0, 1)).all())
 
 
 def _effect(fit: Fit, index: int, piece: Piece) -> str:
@@ -102,8 +125,14 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
         subject = f"Compared with {baseline}, {column} {piece.level}"
     elif function in LOG_BASES:
         subject = f"1% more {column}"
+    elif _is_binary(fit, piece):
+        no, yes = ("FALSE", "TRUE") if fit.table.columns[column].kind == "boolean" else (0, 1)
+        groups = (
+            f"Rows where {column} is {yes} have {amount} on average than those where it is {no}"
+        )
+        return f"{groups}{others}{interval}."
+    elif function is None and fit.table.columns[column].kind == "date":
+        subject = f"One day later in {column}"
     else:
-        kinds = {"date": f"One day later in {column}", "boolean": f"{column} being TRUE"}
-        kind = fit.table.columns[column].kind if function is None else "number"
-        subject = kinds.get(kind, f"One more unit of {piece.label}")
+        subject = f"One more unit of {piece.label}"
     return f"{subject} goes with {amount} on average{others}{interval}."

@@ -12,17 +12,21 @@ from webapp.explain.notices import dependencies
 from webapp.explain.remedies import (
     HUBER,
     LEAST_SQUARES,
+    NEWEY_WEST,
     RIDGE,
     ROBUST_ERRORS,
     higher_power,
     logs,
     refitted,
 )
+from webapp.explain.standard_errors import FEW_CLUSTERS, errors_name
 from webapp.formatting import listed, number, p_value, percent
 from webapp.formula.formula import Factor, in_order
 from webapp.messages import Remedy, RequestError
+from webapp.models.covariance import likely_clusters
 from webapp.models.diagnostics import diagnostics, inflation, influence, time_order
 from webapp.models.estimators import LeastSquares
+from webapp.models.fit import Fit
 from webapp.query.analysis import Analysis
 from webapp.query.edits import leave_out
 
@@ -177,10 +181,20 @@ def _normality(analysis: Analysis, has_influential_row: bool) -> Finding:
 
 
 def _independence(analysis: Analysis) -> Finding:
-    clock = time_order(analysis.fit)
-    if not (clock or analysis.spec.view.ordered):
+    clock, model = time_order(analysis.fit), analysis.fit.model
+    groups = [] if model.se == "cluster" else likely_clusters(analysis.fit.table, model)[:1]
+    clustered = [
+        Remedy(f"Cluster the errors by {c}", {"se": "cluster", "cluster": c})
+        for c in groups
+        if _lies_in_runs(analysis.fit, c)
+    ]
+    if not (clock or analysis.spec.view.ordered or model.se == "hac"):
         verdict = "Nothing says that the order of these rows means anything, so it is not judged."
-        return "unknown", verdict, [Remedy("The rows are in time order", {"ordered": "1"})]
+        return (
+            "unknown",
+            verdict,
+            [Remedy("The rows are in time order", {"ordered": "1"}), *clustered],
+        )
     test = diagnostics(analysis.fit).durbin_watson
     correlation, order = test.effect, f"In order of {clock}" if clock else "In row order"
     if not test.p < CLEAR or abs(correlation) < NOTABLE_CORRELATION:
@@ -194,6 +208,13 @@ def _independence(analysis: Analysis) -> Finding:
         f"{order}, neighbouring residuals have a correlation of "
         f"{number(correlation, 2)}, so {effect}."
     )
+    if analysis.fit.covariance and analysis.fit.model.se in ("cluster", "hac"):
+        name = errors_name(analysis.fit)
+        return (
+            "fine",
+            f"{order}, residuals are correlated, and your {name} errors allow for that.",
+            (),
+        )
     remedies = []
     if clock and clock not in analysis.fit.sample.inputs:
         terms = in_order([*analysis.fit.formula.terms, (Factor(clock),)])
@@ -202,7 +223,14 @@ def _independence(analysis: Analysis) -> Finding:
                 analysis, f"Add {clock} as a trend", replace(analysis.fit.formula, terms=terms)
             )
         )
-    return "problem", verdict, remedies or higher_power(analysis)
+    return "problem", verdict, [NEWEY_WEST, *clustered, *(remedies or higher_power(analysis))]
+
+
+def _lies_in_runs(fit: Fit, name: str) -> bool:
+    """As a panel's rows do, person by person, and in enough groups to cluster by."""
+    values = fit.table.columns[name].values[:5000]
+    runs = 1 + np.count_nonzero(np.diff(values))
+    return bool(FEW_CLUSTERS / 3 <= runs <= 1.1 * len(np.unique(values)))
 
 
 def _collinearity(analysis: Analysis) -> Finding:

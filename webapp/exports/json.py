@@ -6,9 +6,13 @@ from typing import Any
 from webapp.explain.notices import notices
 from webapp.explain.point import Point, point_as_dates, predict_point
 from webapp.explain.remedies import require_line
+from webapp.models.anova import term_tests
+from webapp.models.comparison import Comparison, nested_test
 from webapp.models.diagnostics import diagnostics, influence
 from webapp.models.fit import Fit
+from webapp.models.holdout import held_out
 from webapp.models.prediction import guess_rss
+from webapp.models.selection import Selection, select
 from webapp.models.solving import Solution
 from webapp.query.analysis import Analysis
 
@@ -16,7 +20,7 @@ CHECKS = ("durbin_watson", "breusch_pagan_p", "shapiro_p", "reset_p", "vif", "mo
 
 
 def answer(analysis: Analysis) -> dict[str, Any]:
-    fit, view = analysis.fit, analysis.spec.view
+    fit, view, comparing = analysis.fit, analysis.spec.view, analysis.spec.comparing
     design, table, point = fit.design, fit.table, predict_point(fit, dict(view.at))
     columns = asdict(fit.coefficients)
     rows = zip(
@@ -44,12 +48,48 @@ def answer(analysis: Analysis) -> dict[str, Any]:
             for notice in notices(analysis, analysis.solution) + (point.notices if point else [])
         ],
     }
+    if test := held_out(fit):
+        found["test"] = {"rows": len(test.rows), "rmse": test.rmse, "r2": test.r2}
+    if comparing.versus:
+        found["comparison"] = _comparison(analysis.comparison)
+    if comparing.subsets:
+        found["subsets"] = _subsets(select(fit, analysis.spec.run.seed))
+    if comparing.term_tests:
+        found["term_tests"] = [
+            {"term": term, "df": each.df_top, "f": each.f, "p": each.p}
+            for term, each in term_tests(fit).items()
+        ]
     if point:
         found["prediction"] = _prediction(fit, point)
     if guess := view.guess:
         require_line(fit, "Guessing")
         found["guess"] = {"rss": guess_rss(fit, guess)}
     return found
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    first, models = comparison.fits[0], []
+    for fit in comparison.fits:
+        test = nested_test(first, fit)
+        models.append(
+            {
+                "formula": fit.formula.text(fit.table),
+                **{name: getattr(fit.statistics, name) for name in ("r2", "adj_r2", "aic", "bic")},
+                "comparable": fit.formula.response == first.formula.response,
+                "nested_f": test and test.f,
+                "nested_p": test and test.p,
+            }
+        )
+    return {"rows_used": comparison.rows, "models": models}
+
+
+def _subsets(selection: Selection) -> list[dict[str, Any]]:
+    found = selection.found
+    scores = zip(selection.formulas, found.rss, found.bic, found.validated**0.5, strict=True)
+    return [
+        {"predictors": list(formula.predictors), "rss": rss, "bic": bic, "cv_rmse": error}
+        for formula, rss, bic, error in scores
+    ]
 
 
 def _prediction(fit: Fit, point: Point) -> dict[str, Any]:

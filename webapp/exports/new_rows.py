@@ -9,6 +9,8 @@ import polars as pl
 
 from webapp.exports.new_values import values_like
 from webapp.formatting import listed
+from webapp.formula.computed import computed, originals
+from webapp.formula.transforms import Vector, transformed
 from webapp.messages import Refusal
 from webapp.models.fit import Fit
 from webapp.models.sample import Inputs
@@ -19,6 +21,7 @@ from webapp.tables import Reading, TableError, TableTooLarge, read_written
 class NewRows:
     cells: pl.DataFrame  # text
     inputs: Inputs
+    observed: Vector | None  # the response, on the model's scale, if they have its columns
 
 
 def read_new_rows(fit: Fit, raw: bytes) -> NewRows:
@@ -38,13 +41,23 @@ def read_new_rows(fit: Fit, raw: bytes) -> NewRows:
             inputs = {name: values_like(fit, cells[name], written.is_typed) for name in predictors}
             # What may have been a header is data only if it can be read as data.
             if reading.header != 0 or not any(np.isnan(each[0]) for each in inputs.values()):
-                return NewRows(cells, inputs)
+                return NewRows(cells, inputs, _observed(fit, cells, written.is_typed))
         found = (
             listed(cells.columns, 10) if written.has_header else f"{cells.width:,} and no header"
         )
         need = f"a header with {listed(predictors, 10)}, or just those columns in that order"
         faults.append(Refusal(f"The new rows need {need}. They have {found}."))
     raise faults[0]
+
+
+def _observed(fit: Fit, cells: pl.DataFrame, is_typed: bool) -> Vector | None:
+    response = fit.formula.response
+    names = originals(fit.table, [response.column])
+    if not names or not set(names) <= set(cells.columns):
+        return None
+    given = {name: values_like(fit, cells[name], is_typed) for name in names}
+    [values] = computed(fit.table, [response.column], given).values()
+    return np.where(np.isfinite(y := transformed(response.function, values)), y, np.nan)
 
 
 def _readings(fit: Fit, raw: bytes) -> Iterator[Reading]:

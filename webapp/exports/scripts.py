@@ -1,12 +1,14 @@
 """What a Python or an R script needs to repeat a fit from the exported rows."""
 
 import math
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from webapp.explain.conventions import conventions_of
+from webapp.explain.side_by_side import side_by_side
 from webapp.exports.centring import Shift, power_series, shifts
 from webapp.exports.languages import Language, numeral
 from webapp.exports.safe_csv import defused, distinct
@@ -22,11 +24,13 @@ from webapp.formula.expression import (
     spelled,
 )
 from webapp.formula.formula import Factor
+from webapp.models.covariance import lags_used
 from webapp.models.diagnostics import influence
 from webapp.models.encoding import Piece
 from webapp.models.estimators import LeastSquares
 from webapp.models.fit import Fit
 from webapp.models.solving import digits_needed
+from webapp.query.analysis import Analysis
 from webapp.regression.penalised.fits import Standardised
 
 ROWS_FILE = "slopewise-rows.csv"
@@ -36,9 +40,12 @@ FEWEST_DIGITS = 10
 class Script:
     """The parts of a script. Names and expressions are already code in its language."""
 
-    def __init__(self, fit: Fit, language: Language) -> None:
-        self._fit, self._language = fit, language
-        self._headings = {name: _as_saved(text) for name, text in headings(fit).items()}
+    def __init__(self, fit: Fit, language: Language, saved: Mapping[str, str]) -> None:
+        """`saved` is what the rows file calls each column."""
+        self.fit, self._language = fit, language
+        self._headings = {
+            c.name: _as_saved(saved[c.name]) for c in lineage(fit.table, fit.sample.inputs)
+        }
         self._computed = _repeatable(fit)
         encoding, estimator = fit.design.encoding, fit.estimator
         if fit.reweighted and fit.least_squares.underdetermined:  # no residual is left to weigh
@@ -61,6 +68,10 @@ class Script:
         self.filter = fit.model.where and language.string(fit.model.where)
         self.response = self._value(fit.formula.response)
         self.weights = fit.model.weights and self._value(Factor(fit.model.weights))
+        self.clusters = fit.model.cluster and self._value(Factor(fit.model.cluster))
+        self.lags = lags_used(fit.model, self.rows)
+        errors = fit.coefficients.std_error[kept] if fit.covariance else np.zeros(0)
+        self.unjudged = (language.first_index + np.flatnonzero(np.isnan(errors))).tolist()
         self.alpha = 1 - fit.model.level
         self.digits = max(FEWEST_DIGITS, digits_needed(fit))
         self.conventions = conventions_of(fit)
@@ -69,9 +80,9 @@ class Script:
     def inputs(self) -> list[tuple[str, bool]]:
         """Each column to read from the rows file, and whether it holds text."""
         sources = (name for each in self._computed.values() for name in columns_in(each))
-        wanted = {*self._fit.sample.inputs, *sources} - self._computed.keys()
+        wanted = {*self.fit.sample.inputs, *sources} - self._computed.keys()
         return [
-            (self._language.string(heading), self._fit.table.columns[name].kind == "category")
+            (self._language.string(heading), self.fit.table.columns[name].kind == "category")
             for name, heading in self._headings.items()
             if name in wanted
         ]
@@ -99,25 +110,25 @@ class Script:
     @cached_property
     def has_lone_rows(self) -> bool:
         """Whether the errors would divide by 1 − leverage where that is 0."""
-        fit = self._fit
+        fit = self.fit
         divides = fit.estimator.inference and fit.model.se in ("hc2", "hc3")
         return divides and bool((influence(fit).leverage > 1 - 1e-10).any())
 
     @property
     def has_settled(self) -> bool:
         """Whether more of Huber's rounds would change nothing. A scale near 0 shrinks for ever."""
-        robust = self._fit.reweighted
+        robust = self.fit.reweighted
         return bool(robust and robust.converged and robust.scale > 1e-10 * robust.total_norm)
 
     @property
     def fits_made(self) -> int:
         """Huber's rounds as statsmodels counts them, with the least-squares start."""
-        return 1 + (self._fit.reweighted.rounds if self._fit.reweighted else 0)
+        return 1 + (self.fit.reweighted.rounds if self.fit.reweighted else 0)
 
     @property
     def has_constant(self) -> bool:
         """Whether a constant column other than zero stands in for the intercept."""
-        columns = Standardised.of(self._fit.least_squares)
+        columns = Standardised.of(self.fit.least_squares)
         return bool(np.any(columns.scales > columns.summary.spreads[:-1]))
 
     def _value(self, factor: Factor) -> str:
@@ -143,14 +154,38 @@ class Script:
         if level is None:
             value = self._variables.get(factor._replace(power=1)) or self._value(factor)
             return self._language.raised(value, factor.power)
-        column = self._fit.table.columns[factor.column]
-        category = self._fit.design.encoding.categories[factor]
+        column = self.fit.table.columns[factor.column]
+        category = self.fit.design.encoding.categories[factor]
         code = category.values[category.labels.index(level)]
         if column.kind == "category":
             literal = self._language.string(_as_saved(column.levels[int(code)]))
         else:
             literal = numeral(code)
         return f"({self._value(Factor(factor.column))} == {literal})"
+
+
+class Program:
+    """One script: any models side by side, on their shared rows, and then the page's own fit."""
+
+    def __init__(self, analysis: Analysis, language: Language) -> None:
+        fit, table = analysis.fit, analysis.spec.comparing.versus and side_by_side(analysis)
+        saved = headings(fit, compared_with(analysis))
+        self.own = Script(fit, language, saved)
+        self.compared = [Script(each, language, saved) for each in table.fits] if table else []
+        self.cannot_compare = any(
+            each.part != self.own.part or not np.isin(each.fit.sample.rows, fit.sample.rows).all()
+            for each in self.compared
+        )
+        if self.cannot_compare:
+            self.compared = []
+        self.scripts = [*self.compared, self.own]
+        nestings = table.nestings if table and self.compared else []
+        self.nested = [(n.small + 1, n.large + 1) for n in nestings if not math.isnan(n.test.f)]
+        self.inputs = list(dict.fromkeys(pair for each in self.scripts for pair in each.inputs))
+
+
+def compared_with(analysis: Analysis) -> list[Fit]:
+    return analysis.comparison.fits if analysis.spec.comparing.versus else []
 
 
 def _repeatable(fit: Fit) -> dict[str, Expression]:

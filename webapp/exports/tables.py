@@ -1,5 +1,6 @@
 """The coefficients and the rows as CSV."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 
 import polars as pl
@@ -18,10 +19,10 @@ def coefficients_csv(fit: Fit) -> Csv:
     return Csv(["term", *names], len(terms), lambda at: [pl.Series(c[at]) for c in columns])
 
 
-def rows_csv(fit: Fit) -> Csv:
+def rows_csv(fit: Fit, compared: Sequence[Fit] = ()) -> Csv:
     """The row's number, then the model's columns as the scripts read them, then the rest."""
     sample, model = fit.sample, fit.optimum
-    inputs = _columns(fit)
+    inputs = _columns(fit, compared)
     dates = [column for column in inputs if column.kind == "date"]
     results = {f"fitted {fit.formula.response.label}": model.fitted, "residual": model.residuals}
     if fit.estimator.inference:
@@ -48,17 +49,18 @@ def rows_csv(fit: Fit) -> Csv:
             *(pl.Series(values[at]) for values in results.values()),
         ]
 
-    names = ["row", *headings(fit).values(), *(column.name for column in dates), *results]
+    names = ["row", *headings(fit, compared).values(), *(column.name for column in dates), *results]
     return Csv(distinct(names), len(sample.rows), block)
 
 
-def headings(fit: Fit) -> dict[str, str]:
+def headings(fit: Fit, compared: Sequence[Fit] = ()) -> dict[str, str]:
     """What the rows file calls each of the model's columns."""
-    columns = _columns(fit)
+    columns = _columns(fit, compared)
     names = [f"{each.name} (days)" if each.kind == "date" else each.name for each in columns]
     return dict(zip((c.name for c in columns), distinct(["row", *names])[1:], strict=True))
 
 
-def _columns(fit: Fit) -> list[Column]:
-    """The model's, each after those that it is computed from."""
-    return lineage(fit.table, fit.sample.inputs)
+def _columns(fit: Fit, compared: Sequence[Fit]) -> list[Column]:
+    """The models', each after those that it is computed from."""
+    columns = (c for each in (fit, *compared) for c in lineage(each.table, each.sample.inputs))
+    return list({column.name: column for column in columns}.values())

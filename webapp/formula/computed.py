@@ -87,6 +87,13 @@ def computed_names(table: Table) -> list[str]:
     return list(table.columns)[len(table.base.columns) :] if table.base else []
 
 
+def without_inline(table: Table) -> Table:
+    """The table as formulas see it, before one of them has added its own columns."""
+    columns = table.columns.items()
+    kept = {name: c for name, c in columns if not (isinstance(c, ComputedColumn) and c.is_inline)}
+    return table if len(kept) == len(columns) else replace(table, columns=kept)
+
+
 def lineage(table: Table, names: Iterable[str], given: Iterable[str] = ()) -> list[Column]:
     """These columns, each after those that it is computed from, unless it is `given`."""
     found: dict[str, Column] = {}

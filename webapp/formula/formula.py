@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from webapp.formula.computed import ComputedColumn
+from webapp.formula.computed import without_inline
 from webapp.formula.expression import (
     ATOM,
     Constant,
@@ -72,11 +72,7 @@ Term = tuple[Factor, ...]
 def others_than(response: Factor, table: Table) -> list[str]:
     """What "." stands for."""
     own = columns_in(response.expression)
-    return [
-        name
-        for name, column in table.columns.items()
-        if name not in own and not (isinstance(column, ComputedColumn) and column.is_inline)
-    ]
+    return [name for name in without_inline(table).columns if name not in own]
 
 
 def in_order(terms: Iterable[Term], written: Iterable[Factor] = ()) -> tuple[Term, ...]:
@@ -121,6 +117,12 @@ class Formula:
         for factor in self.factors:
             first.setdefault(factor.column, factor._replace(power=1))
         return first
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """All that it names."""
+        factors = (self.response, *self.factors)
+        return list(dict.fromkeys(name for f in factors for name in columns_in(f.expression)))
 
     @cached_property
     def inline(self) -> dict[str, Expression]:

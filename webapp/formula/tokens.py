@@ -43,6 +43,10 @@ def in_quotes(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
+def names_within(text: str) -> set[str]:
+    return {token.text for token in map(_token, TOKEN.finditer(text)) if token.kind == "name"}
+
+
 def with_names(text: str, names: Mapping[str, str]) -> str:
     """The same formula or expression, with some columns renamed."""
 

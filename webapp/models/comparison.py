@@ -39,7 +39,7 @@ def compare(fit: Fit, others: list[Formula]) -> Comparison:
     names = dict.fromkeys(chain(*map(_axes, formulas)))
     holed = [name for name in names if source.value.columns[name].gaps.any()]
     fits, work = [], 0.0
-    for formula in formulas:
+    for place, formula in enumerate(formulas):
         complete = tuple(name for name in holed if name not in _axes(formula))
         try:
             model = replace(fit.model, formula=formula, complete=complete)
@@ -47,7 +47,7 @@ def compare(fit: Fit, others: list[Formula]) -> Comparison:
         except Refusal as error:
             rows = error.rows if isinstance(error, AboutRows) else ()
             message = f"{formula.text(source.value)[:200]} cannot be compared. {error.message}"
-            raise BadComparison(message, rows) from None
+            raise BadComparison(message, rows, place) from None
         work = fits[-1].work
     return Comparison(fits)
 

@@ -50,7 +50,9 @@ class BadLags(Refusal):
 
 
 class BadComparison(AboutRows):
-    pass
+    def __init__(self, message: str, rows: Sequence[int] = (), place: int = 0) -> None:
+        super().__init__(message, rows)
+        self.place = place  # of the model at fault; the page's own is 0
 
 
 class BadMove(Refusal):

@@ -4,7 +4,7 @@ import numpy as np
 
 from webapp import regression
 from webapp.formula.expression import Operation
-from webapp.formula.transforms import restored
+from webapp.formula.transforms import restored, transformed
 from webapp.models.fit import Fit, require_work
 from webapp.models.sample import Inputs
 from webapp.options import Line
@@ -35,6 +35,23 @@ def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
             found = predict_rows(fit, {name: values[kept] for name, values in block.items()})
             results[:, at][:, kept] = in_own_units(fit, as_array(found))
     return usable, results
+
+
+def row_results(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    """(2, rows): the table's predictions and residuals on the model's scale, used or not."""
+    found, used = np.full((2, len(rows)), np.nan), fit.sample.rows
+    places = np.searchsorted(used, rows).clip(max=len(used) - 1)
+    is_used, model, response = used[places] == rows, fit.optimum, fit.formula.response
+    found[:, is_used] = model.fitted[places[is_used]], model.residuals[places[is_used]]
+    inputs = {name: fit.table.columns[name].values[rows] for name in fit.sample.inputs}
+    others = fit.design.encoding.accepts(inputs) & ~is_used
+    with np.errstate(over="ignore", invalid="ignore"):
+        X = fit.design.encoding.matrix({name: values[others] for name, values in inputs.items()})
+        found[0, others] = predicted = model.predict(X)
+        found[1, others] = (
+            transformed(response.function, inputs[response.column][others]) - predicted
+        )
+    return np.where(np.isfinite(found), found, np.nan)
 
 
 def as_array(prediction: regression.Prediction) -> np.ndarray:

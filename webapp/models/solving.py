@@ -21,6 +21,7 @@ from webapp.options import HUGE, Count, Finite, Option, Rate
 from webapp.regression.iterative.descent import stepping_work
 from webapp.regression.iterative.trace import MOST_NUMBERS
 from webapp.regression.least_squares.direct import DUST
+from webapp.scheduling import take_turn
 
 FEWEST_DIGITS = 4  # fewer, and the equation on the page would be wrong
 UNASKED_STEPS, UNASKED_WORK = (100, 10_000), 2e8  # bounds on a run that nobody asked for

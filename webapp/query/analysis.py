@@ -5,10 +5,11 @@ from functools import cached_property
 
 from msgspec.structs import asdict, replace
 
-from webapp.formula.computed import computed_names, with_definition
+from webapp.formula.computed import computed_names, with_definition, without_inline
 from webapp.formula.formula import Formula
 from webapp.formula.parser import read_formula
-from webapp.messages import Remedy, RequestError
+from webapp.messages import Refusal, Remedy, RequestError
+from webapp.models.comparison import Comparison, compare
 from webapp.models.design import check_terms
 from webapp.models.estimators import ESTIMATORS, Estimator
 from webapp.models.fit import Fit
@@ -19,7 +20,7 @@ from webapp.models.solving import Solution, check_solver, solve
 from webapp.query.address import Address
 from webapp.query.columns import choose_columns, find_column
 from webapp.query.names import read_part
-from webapp.query.spec import LOSSES, Computed, Spec, Terms, read_spec
+from webapp.query.spec import LOSSES, Comparing, Computed, Spec, Terms, read_spec
 from webapp.settings import Limits
 from webapp.tables import Table
 
@@ -34,6 +35,11 @@ class Analysis:
     @cached_property
     def solution(self) -> Solution:
         return solve(self.fit, self.spec.run)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        others = versus_formulas(self.address, self.fit.table, self.fit.limits)
+        return compare(self.fit, list(others.values()))
 
     @cached_property
     def solution_shown(self) -> Solution:
@@ -65,6 +71,19 @@ def with_computed(source: Memo[Table], address: Address, limits: Limits) -> Memo
 def definitions(address: Address, table: Table) -> dict[str, str]:
     """Each `let`, by the name of its column in the table that it gave."""
     return dict(zip(computed_names(table), read_part(Computed, address).let, strict=False))
+
+
+def versus_formulas(address: Address, table: Table, limits: Limits) -> dict[str, Formula]:
+    """Each kept model, by its text."""
+    texts, formulas = read_part(Comparing, address).versus, {}
+    for text in texts:
+        try:
+            formulas[text] = read_formula(text, without_inline(table), limits)
+        except Refusal as error:
+            rest = Remedy("Remove that model", {"versus": [t for t in texts if t != text]})
+            message = f"{text[:200]} cannot be compared. {error.message}"
+            raise RequestError(message, field="versus", remedies=[rest]) from None
+    return formulas
 
 
 def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, bool]:

@@ -82,7 +82,7 @@ def _scores(columns: list[Column], rows: int) -> np.ndarray:
         strength = np.nan_to_num(np.abs(unit @ unit.T), nan=-1, posinf=-1)
     distinct = (np.diff(np.sort(sample), axis=1) > 0).sum(axis=1) + 1
     handicap = 0.5 * (distinct < min(10, rows / 2)) + [
-        2 * _is_id(column) + (column.question is not None) for column in columns
+        2 * is_id(column) + (column.question is not None) for column in columns
     ]
     score: np.ndarray = strength - 0.5 * (strength > 0.995) - handicap - handicap[:, None]
     score += 1e-6 * np.tri(len(columns))  # a later column on an earlier one
@@ -92,7 +92,7 @@ def _scores(columns: list[Column], rows: int) -> np.ndarray:
     return score
 
 
-def _is_id(column: Column) -> bool:
+def is_id(column: Column) -> bool:
     start = column.values[:50]
     counts_rows = len(start) > 4 and start[0] in (0, 1) and bool(np.all(np.diff(start) == 1))
     return counts_rows or bool(ID_NAME.search(column.name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from webapp.formula.computed import ComputedColumn, computed_names
+from webapp.formula.computed import ComputedColumn, computed_names, without_inline
 from webapp.formula.expression import SPACED, source
 from webapp.formula.formula import Formula
 from webapp.formula.transforms import TRANSFORMS
@@ -22,7 +22,17 @@ from webapp.tables import Column, Table
 
 MOST_SHAPED = 12
 MOST_LEVELS_OFFERED = 100
-MODEL_OPTIONS = ("formula", "degree", "intercept", "weights", "se", "level", "penalty", "loss")
+MODEL_OPTIONS = (
+    "formula",
+    "degree",
+    "intercept",
+    "weights",
+    "se",
+    "level",
+    "alternative",
+    "penalty",
+    "loss",
+)
 
 
 class Control(NamedTuple):
@@ -57,8 +67,10 @@ class Controls:
         declared = NAMES[name]
         option, value = declared.option, self.typed.get(name, self.address.get(name))
         choices = list(option.choices.items())
-        if name in ("weights", "by"):
-            choices = [(c.name, c.name) for c in self.named if name == "by" or c.kind != "category"]
+        if name in ("weights", "by", "cluster"):
+            choices = [
+                (c.name, c.name) for c in self.named if name != "weights" or c.kind != "category"
+            ]
         if choices and option.blank:
             choices = [("", option.blank), *choices]
         if not option.blank:
@@ -72,7 +84,8 @@ class Controls:
     @cached_property
     def named(self) -> list[Column]:
         """Without those that exist only inside the formula."""
-        return [c for c in self.columns if not (isinstance(c, ComputedColumn) and c.is_inline)]
+        own = without_inline(self.table).columns
+        return [column for column in self.columns if column.name in own]
 
     @property
     def numeric(self) -> list[tuple[str, str]]:

@@ -18,7 +18,7 @@ from webapp.query.address import Address
 from webapp.query.analysis import settle_formula, with_computed
 from webapp.query.edits import excluding, of_formula
 from webapp.query.names import read_part
-from webapp.query.spec import NAMES, Terms, names_in, tidy
+from webapp.query.spec import NAMES, OF_A_COLUMN, Terms, names_in, tidy
 from webapp.settings import Limits
 from webapp.tables import Edited, Reading, Table
 
@@ -58,12 +58,12 @@ def renamed(address: Address, table: Table, edited: Edited, limits: Limits) -> A
     after = read_formula(with_names(before.text(old), names), new, limits)
     changes = {
         **of_formula(after, new),
-        **{
-            option: names.get(address.get(option), address.get(option))
-            for option in ("weights", "by")
-        },
+        **{option: names.get(address.get(option), address.get(option)) for option in OF_A_COLUMN},
         "let": lets,
-        "where": with_names(address.get("where"), names),
+        **{
+            key: [with_names(t, names) for t in address.all(key)]
+            for key in ("where", "test", "versus")
+        },
     }
     for family in FAMILIES:
         for column, value in address.under(family).items():

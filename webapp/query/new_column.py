@@ -18,7 +18,7 @@ from webapp.formula.expression import ATOM, columns_in, label, precedence, sourc
 from webapp.formula.expression_parser import read_expression
 from webapp.formula.formula import Formula
 from webapp.formula.parser import read_formula
-from webapp.formula.tokens import ParseError, quoted, with_names
+from webapp.formula.tokens import ParseError, names_within, quoted, with_names
 from webapp.messages import Refusal, RequestError
 from webapp.models.memo import Memo
 from webapp.query.address import Address, Changes
@@ -27,7 +27,7 @@ from webapp.query.columns import find_column
 from webapp.query.edits import NO_TERMS, of_formula
 from webapp.query.filters import clauses_of
 from webapp.query.names import read_part
-from webapp.query.spec import Terms, tied_to
+from webapp.query.spec import OF_A_COLUMN, Terms, tied_to
 from webapp.settings import Limits
 from webapp.tables import Table, UnreadableValue, read_number
 
@@ -108,7 +108,11 @@ def _dropping(name: str, address: Address, table: Table, limits: Limits) -> Chan
     clauses = clauses_of(address.get("where"), table, limits)
     changes: Changes = {
         "let": [text for each, text in lets.items() if each not in gone],
-        **{option: None for option in ("weights", "by") if address.get(option) in gone},
+        **{option: None for option in OF_A_COLUMN if address.get(option) in gone},
+        **{
+            key: [t for t in address.all(key) if gone.isdisjoint(names_within(t))]
+            for key in ("test", "versus")
+        },
         **{f"at.{each}": None for each in gone},
     }
     if (kept := clauses.without(gone)) != clauses:

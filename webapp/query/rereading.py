@@ -6,10 +6,11 @@ from webapp.formula.clauses import Clauses
 from webapp.formula.parser import read_formula
 from webapp.messages import Refusal
 from webapp.models.memo import Memo
+from webapp.models.sample import share_of
 from webapp.query.address import Address
 from webapp.query.analysis import with_computed
 from webapp.query.filters import clauses_of
-from webapp.query.spec import tied_to
+from webapp.query.spec import OF_A_COLUMN, tied_to
 from webapp.settings import Limits
 from webapp.tables import Reading, Table
 
@@ -64,9 +65,15 @@ def after_reading(address: Address, read: Memo[Table], limits: Limits) -> Addres
         table, address = read.value, address.without("let")
     if not _still_applies(address, table, limits):
         return address.without(*tied_to("terms", "columns", "rows"))
-    if clauses_of(address.get("where"), table, limits) == Clauses():
-        address = address.without("where")
-    return address.without(*(n for n in ("weights", "by") if address.get(n) not in table.columns))
+    for name in ("where", "test"):
+        is_share = name == "test" and share_of(address.get(name))
+        if not is_share and clauses_of(address.get(name), table, limits) == Clauses():
+            address = address.without(name)
+    versus = [
+        t for t in address.all("versus") if _still_applies(Address([("formula", t)]), table, limits)
+    ]
+    lost = (name for name in OF_A_COLUMN if address.get(name) not in table.columns)
+    return address.without(*lost).changed({"versus": versus})
 
 
 def _still_applies(address: Address, table: Table, limits: Limits) -> bool:

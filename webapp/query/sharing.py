@@ -7,17 +7,18 @@ import numpy as np
 
 from webapp.formula.computed import lineage, on_every_row, originals, passes
 from webapp.formula.expression import Expression, columns_in
+from webapp.formula.formula import Formula
 from webapp.models.diagnostics import time_order
 from webapp.models.fit import Fit
 from webapp.query.address import Address, Changes
-from webapp.query.analysis import definitions
+from webapp.query.analysis import definitions, versus_formulas
 from webapp.query.edits import excluding, of_formula
 from webapp.query.spec import names_in, tidy
 from webapp.settings import Limits
 from webapp.tables import Column, Reading, Table, only_values
 
 WORDS = ("title", "note", "link")
-ABOUT_THE_FILE = (*names_in(Reading), "page", "column", "edit", "by")
+ABOUT_THE_FILE = (*names_in(Reading), "page", "column", "edit", "by", "sort", "descending")
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_OFFERED = 3, 12, 150
 
 
@@ -35,10 +36,10 @@ class Preview:
     is_filtered: bool
 
 
-def preview(fit: Fit, snapshot: Table) -> Preview:
+def preview(fit: Fit, address: Address, snapshot: Table) -> Preview:
     first = list(snapshot.columns.values())[:PREVIEW_COLUMNS]
     rows = range(min(PREVIEW_ROWS, snapshot.rows))
-    used, stored = shared_columns(fit), fit.table.base or fit.table
+    used, stored = shared_columns(fit, address), fit.table.base or fit.table
     others = [column for name, column in stored.columns.items() if name not in used]
     return Preview(
         list(snapshot.columns),
@@ -52,9 +53,11 @@ def preview(fit: Fit, snapshot: Table) -> Preview:
     )
 
 
-def shared_columns(fit: Fit, further: Collection[str] = ()) -> list[str]:
+def shared_columns(fit: Fit, address: Address, further: Collection[str] = ()) -> list[str]:
     """Those in use and any `further` ones, but for a column that can be read in two ways."""
-    wanted = set(originals(fit.table, [*fit.sample.inputs, *further]))
+    split = columns_in(fit.sample.split) if fit.sample.split else []
+    compared = (name for each in _kept_models(fit, address) for name in each.columns)
+    wanted = set(originals(fit.table, [*fit.sample.inputs, *split, *compared, *further]))
     columns = fit.table.columns
     return [name for name in columns if name in wanted and not columns[name].question]
 
@@ -88,15 +91,23 @@ def shared_address(fit: Fit, address: Address, snapshot: Table) -> Address:
         unused.append("where")
     held = {name: text for name, text in definitions(address, table).items() if is_held(name)}
     shown = {name: table.columns[name] for name in (*snapshot.columns, *held)}
+    if address.get("cluster") != fit.model.cluster:
+        unused.append("cluster")
+    view = replace(snapshot, columns=shown)
     changes = {
         **dict.fromkeys(unused),
-        **of_formula(fit.formula, replace(snapshot, columns=shown)),
+        **of_formula(fit.formula, view),
+        "versus": [each.text(view) for each in _kept_models(fit, address)],
         **(_renumbered(fit) if snapshot.rows < table.rows else {}),
         "let": list(held.values()),
     }
     if (clock := time_order(fit)) and clock not in shown:
         changes["ordered"] = "1"
     return tidy(address.changed(changes).without(*ABOUT_THE_FILE, *WORDS, "present"))
+
+
+def _kept_models(fit: Fit, address: Address) -> list[Formula]:
+    return list(versus_formulas(address, fit.table, fit.limits).values())
 
 
 def _renumbered(fit: Fit) -> Changes:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_type_hints
 
 from msgspec import Meta, Struct, field
 
+from webapp.models.comparison import MOST_COMPARED
 from webapp.models.estimators import ESTIMATORS
 from webapp.models.model import Options
 from webapp.models.solving import Run
@@ -17,11 +18,12 @@ from webapp.tables import Reading
 
 TabName = Literal[
     "fit", "effects", "descent", "checks", "predict", "steps", "compare", "guess", "drag", "data",
-    "reading", "report",
+    "reading", "report", "models", "overview",
 ]  # fmt: skip
 PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
 LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}
 MOST_COMPUTED = 50
+OF_A_COLUMN = ("weights", "cluster", "by", "sort")  # the names whose value is a column
 OF_THE_TERMS, OF_THE_TAB = Option(tied_to=("terms",)), Option(tied_to=("tab",))
 
 
@@ -52,6 +54,18 @@ class Estimation(Struct, frozen=True):
         Option("Strength λ", "best in CV", "a number, 0 or more"),
     ] = field(default=None, name="lambda")
     loss: Annotated[str, Option("Loss", choices=LOSSES)] = "squared"
+
+
+class Comparing(Struct, frozen=True):
+    """Other models, and tests between them."""
+
+    versus: Annotated[
+        tuple[str, ...],
+        Meta(max_length=MOST_COMPARED - 1),
+        Option(expects=f"at most {MOST_COMPARED - 1} other formulas", tied_to=("columns",)),
+    ] = ()
+    subsets: bool = False
+    term_tests: bool = False
 
 
 class View(Struct, frozen=True):
@@ -87,6 +101,8 @@ class View(Struct, frozen=True):
     validate: bool = False
     page: Annotated[Count, OF_THE_TAB] = 1
     column: Annotated[Count, OF_THE_TAB] = 1
+    sort: Annotated[str | None, OF_THE_TAB] = None
+    descending: Annotated[bool, OF_THE_TAB] = False
     unused: Annotated[bool, OF_THE_TAB] = False
     edit: Annotated[bool, OF_THE_TAB] = False
 
@@ -99,6 +115,7 @@ class Spec:
     options: Options
     estimation: Estimation
     run: Run
+    comparing: Comparing
     view: View
 
 

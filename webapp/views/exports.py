@@ -7,9 +7,10 @@ from flask.typing import ResponseReturnValue
 
 from webapp import scheduling
 from webapp.explain.refusals import explained
-from webapp.exports import languages, scripts
+from webapp.explain.side_by_side import side_by_side
+from webapp.exports import languages, papers, scripts
 from webapp.exports.new_rows import read_new_rows
-from webapp.exports.predictions import predictions_csv
+from webapp.exports.predictions import predictions_csv, score_sentence
 from webapp.exports.safe_csv import Csv
 from webapp.exports.tables import coefficients_csv, rows_csv
 from webapp.messages import Refusal
@@ -30,7 +31,18 @@ def coefficients(token: str) -> Response:
 
 @blueprint.get("/rows.csv")
 def rows(token: str) -> Response:
-    return _download(rows_csv(analysis_of(token, query()).fit), scripts.ROWS_FILE)
+    analysis = analysis_of(token, query())
+    return _download(rows_csv(analysis.fit, scripts.compared_with(analysis)), scripts.ROWS_FILE)
+
+
+@blueprint.get("/models.<any(tex, md, csv):kind>")
+def models(token: str, kind: str) -> Response:
+    table, name = side_by_side(analysis_of(token, query())), f"slopewise-models.{kind}"
+    if kind == "csv":
+        return _download(papers.as_csv(table), name)
+    return _download(
+        (papers.as_latex if kind == "tex" else papers.as_markdown)(table).encode(), name
+    )
 
 
 @blueprint.get("/fit.py")
@@ -46,28 +58,27 @@ def r(token: str) -> Response:
 @blueprint.post("/predictions.csv")
 def predictions(token: str) -> ResponseReturnValue:
     fit = analysis_of(token, query()).fit
-    raw, _ = sent_data()
+    raw, pasted = sent_data()[0], request.form.get("text", "")
+    address = query().changed({"view": "predict"})
     try:
         throttle_upload()
         admit_reading(len(raw))
         new = read_new_rows(fit, raw)
+        if "score" in request.form:
+            return show(find_dataset(token), address, pasted=pasted, score=score_sentence(fit, new))
         content = predictions_csv(fit, new)
     except Refusal as error:
         refusal = explained(error, query())
-        refusal.field, address = "text", query().changed({"view": "predict"})
-        return show(find_dataset(token), address, refusal, pasted=request.form.get("text", ""))
+        refusal.field = "text"
+        return show(find_dataset(token), address, refusal, pasted=pasted)
     return _download(content, "slopewise-predictions.csv")
 
 
 def _script(token: str, language: languages.Language) -> Response:
-    fit = analysis_of(token, query()).fit
-    script = scripts.Script(fit, language)
+    program = scripts.Program(analysis_of(token, query()), language)
+    template = f"scripts/{language.folder}/{program.own.part}.jinja"
     code = render_template(
-        f"scripts/{language.folder}/{script.part}.jinja",
-        script=script,
-        rows_file=scripts.ROWS_FILE,
-        fit=fit,
-        intercept=fit.formula.intercept,
+        template, program=program, script=program.own, rows_file=scripts.ROWS_FILE
     )
     return _download(f"{code.strip()}\n".encode(), language.file)
 

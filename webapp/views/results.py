@@ -10,7 +10,7 @@ from webapp.explain.headline import headline
 from webapp.explain.notices import notices
 from webapp.explain.point import predict_point
 from webapp.explain.refusals import explained, with_reading
-from webapp.explain.rows import rows_in_use
+from webapp.explain.rows import rows_in_use, test_set
 from webapp.explain.runs import run_notices
 from webapp.messages import Notice, Refusal, RequestError
 from webapp.models.fit import with_inline
@@ -54,9 +54,9 @@ def page(token: str) -> Response:
 
 
 def show(
-    dataset: Dataset, address: Address, mistake: RequestError, **typed: Any
+    dataset: Dataset, address: Address, mistake: RequestError | None = None, **typed: Any
 ) -> tuple[str, int]:
-    """The page with a refused form on it, as it was `typed`."""
+    """The page with a form on it, as it was `typed`, and any reason for refusing it."""
     return _render(dataset, address, mistake, **typed)[:2]
 
 
@@ -75,6 +75,7 @@ def _render(
         dataset=dataset,
         table=screen.table,
         rows_in_use=analysis and rows_in_use(analysis.fit),
+        test_set=analysis and test_set(analysis.fit),
         address=address,
         # With its mistakes, so that loading it again gives this screen.
         whole_address=link(dataset.token, asked if mistakes else address),

@@ -7,7 +7,14 @@ from flask.typing import ResponseReturnValue
 
 from webapp.classroom.codes import find_by_code
 from webapp.classroom.collecting import check_value, class_table
-from webapp.classroom.opening import ACTIVITIES, collected, model_only, objection, offered
+from webapp.classroom.opening import (
+    ACTIVITIES,
+    collected,
+    for_a_room,
+    model_only,
+    objection,
+    offered,
+)
 from webapp.classroom.rooms import (
     close_room,
     find_room,
@@ -87,7 +94,8 @@ def _open_on(token: str, view: Address) -> ResponseReturnValue:
     if activity is None:
         raise RequestError(HOW_TO_OPEN, field="activity")
     throttle_upload()
-    fit, back = analysis_of(token, view).fit, link(token, view)
+    back, view = link(token, view), for_a_room(activity, view)
+    fit = analysis_of(token, view).fit
     if refusal := objection(activity, fit):
         ways_out = [
             (each.label, link(token, view.changed(each.changes))) for each in refusal.remedies

@@ -25,6 +25,7 @@ from webapp.views import tabs
 from webapp.views.context import settings
 from webapp.views.datasets import preview_of, source_of
 from webapp.views.tabs.data import DataTab
+from webapp.views.tabs.overview import OverviewTab
 from webapp.views.tabs.reading import ReadingTab
 
 MOST_MISTAKES = 6  # each costs another attempt
@@ -90,6 +91,9 @@ class Screen:
     def _build_tab(self) -> None:
         if self.view.view == "data":
             self.template, self.tab = "data", DataTab(self.table, self.fit, self.view)
+        elif self.view.view == "overview" and not self.view.hide:
+            tab = OverviewTab(self.source, self.fit, self.view, settings().limits)
+            self.template, self.tab = "overview", tab
         elif self.view.view == "reading":
             self._show_reading(self.read.value)
         elif self.analysis:

@@ -55,7 +55,7 @@ def dialog(token: str) -> ResponseReturnValue:
         qr=link(saved.snapshot, view_of(saved), "links.qr"),
         saved=saved,
         hide="hide" in snapshot.address,
-        preview=preview(fit, snapshot.table),
+        preview=preview(fit, address, snapshot.table),
         example=dataset.example,
         everything=everything,
         ticked=ticked,

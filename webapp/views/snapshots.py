@@ -31,7 +31,7 @@ def take_snapshot(
     """Store the rows and columns in use, and any `further` columns, unless they are stored."""
     if dataset.example:  # it is shared whole
         further = list(fit.table.columns)
-    datasets, names = store().datasets, tuple(shared_columns(fit, further))
+    datasets, names = store().datasets, tuple(shared_columns(fit, address, further))
     choice = names, None if dataset.example else fit.sample.condition, fit.limits
     table, digest = shared_table(fit.table, *choice), fit.source.derive(_digest, *choice).value
     if not (stored := datasets.snapshot(dataset, digest)):

@@ -27,6 +27,8 @@ from webapp.charts.fit.overlays import (
     own_name,
     short_model,
     short_name,
+    test_rows,
+    tested,
 )
 from webapp.charts.marks import Drawing, jittered, level_axis, means, prediction_mark
 from webapp.charts.scatter import Scatter, points, sample, scatter
@@ -73,6 +75,8 @@ def _means(fit: Fit, solved: Solution, category: Category, point: Point | None) 
         traces.append(dots(traces[-1]["x"], reached, "--run", 11, "diamond", **short_name(solved)))
     if left_out := left_out_rows(fit):
         traces.append(hollow(fit, jittered(category.codes(left_out[name])), left_out, across))
+    if test := test_rows(fit):
+        traces.append(tested(fit, jittered(category.codes(test[name])), test, across))
     if point:
         traces.append(
             prediction_mark([int(category.codes(np.array([point.inputs[name]]))[0])], point)
@@ -120,6 +124,8 @@ def _observed_against_predicted(fit: Fit, solved: Solution, point: Point | None)
         traces.append(
             hollow(fit, model.predict(design.encoding.matrix(left_out)), left_out, across)
         )
+    if test := test_rows(fit):
+        traces.append(tested(fit, model.predict(design.encoding.matrix(test)), test, across))
     if point:
         ends = [min(ends[0], point.modelled["fit"]), max(ends[1], point.modelled["fit"])]
         traces.append(prediction_mark([point.modelled["fit"]], point))

@@ -6,10 +6,11 @@ import numpy as np
 
 from webapp.charts.axes import Along, response_axis
 from webapp.charts.figure import SERIES, Axis, Trace, compact, line, named
-from webapp.charts.fit.overlays import hollow, left_out_rows, overlays, own_name
+from webapp.charts.fit.overlays import hollow, left_out_rows, overlays, own_name, test_rows, tested
 from webapp.charts.marks import Drawing, band, prediction_mark
 from webapp.charts.scatter import MOST_POINTS, Scatter, points, scatter
 from webapp.explain.point import Point
+from webapp.explain.standard_errors import errors_name
 from webapp.formatting import number
 from webapp.models.encoding import Category
 from webapp.models.fit import Fit, memoised
@@ -82,11 +83,13 @@ def curves(
                     line(x, y, style, 2, "dash", **legend_entry | {"showlegend": not place})
                 )
     if any(trace.get("meta") == "band" for trace in traces):
-        classic = "classic " if fit.model.se != "classic" else ""
+        robust = f", on {errors_name(fit)} errors" if fit.covariance else ""
         outer = " Outer band: for one new row." if point and not category else ""
-        note += f" Band: {classic}{number(100 * fit.model.level)}% interval for the mean.{outer}"
+        note += f" Band: {number(100 * fit.model.level)}% interval for the mean{robust}.{outer}"
     if left_out := left_out_rows(fit):
         traces.append(hollow(fit, along.place(left_out), left_out, across))
+    if test := test_rows(fit):
+        traces.append(tested(fit, along.place(test), test, across))
     if point:
         traces.append(
             prediction_mark(across.wire(along.place({along.column: np.array(further)})), point)

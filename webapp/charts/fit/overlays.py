@@ -6,9 +6,10 @@ import numpy as np
 
 from webapp.charts.axes import response_axis
 from webapp.charts.figure import Axis, Trace, named
-from webapp.charts.scatter import points
+from webapp.charts.scatter import points, sample
 from webapp.formula.transforms import Vector, transformed
 from webapp.models.fit import Fit
+from webapp.models.holdout import held_out
 from webapp.models.sample import Inputs
 from webapp.models.solving import Solution
 from webapp.regression import LinearModel
@@ -63,3 +64,18 @@ def hollow(fit: Fit, x: Vector, left_out: Inputs, across: Axis) -> Trace:
     trace = points(x, y, left_out[""].astype(np.intp), across, response_axis(fit))
     marker = {"color": "--run", "size": 10, "symbol": "circle-open", "line": {"width": 2}}
     return trace | named("left out") | {"marker": marker, "meta": "left out"}
+
+
+def test_rows(fit: Fit) -> Inputs:
+    """Some of the test set, in the form of `left_out_rows`."""
+    if not ((test := held_out(fit)) and len(test.rows)):
+        return {}
+    some = sample(len(test.rows), MOST_OVERLAID)
+    return {name: v[some] for name, v in {**test.inputs, "": test.rows.astype(float)}.items()}
+
+
+def tested(fit: Fit, x: Vector, rows: Inputs, across: Axis) -> Trace:
+    size, total = len(rows[""]), len(fit.sample.held_out)
+    marker = {"color": "--series-3", "size": 10 if size < 50 else 7, "symbol": "diamond"}
+    name = named(f"test set ({size} of {total:,})" if size < total else "test set")
+    return hollow(fit, x, rows, across) | name | {"marker": marker, "meta": "test"}

@@ -49,7 +49,24 @@ def _closed(handout: Handout, working: regression.ClosedWorking, estimates: Floa
         return Worked(slope * x)
     intercept = derived("a", y_mean - slope * x_mean, estimates[0])
     step = handout.step("Pass the line through the means, for the intercept")
-    return Worked(step.add(intercept, "intercept-step", in_numbers=True) + slope * x, y_mean)
+    step.add(intercept, "intercept-step", in_numbers=True)
+    if not (handout.w or np.isnan(handout.fit.correlation)):
+        _slope_from_r(handout, dy, sxy, sxx, estimates[-1])
+    return Worked(intercept + slope * x, y_mean)
+
+
+def _slope_from_r(handout: Handout, dy: Quantity, sxy: Quantity, sxx: Quantity, b: float) -> None:
+    fit, df = handout.fit, handout.problem.rows - 1
+    step = handout.step(
+        "Or get the slope from the correlation",
+        "In standard deviations, y moves r times as far as x does.",
+    )
+    syy = step.add(derived("", total(dy**2), fit.least_squares.tss))
+    r = derived("r", sxy / root(sxx * syy), fit.correlation if b else 0)
+    sx, sy = derived("s_x", root(sxx / df)), derived("s_y", root(syy / df))
+    for quantity in (r, sx, sy):
+        step.add(quantity, in_numbers=True)
+    step.add(derived("b", r * (sy / sx), b), "slope-from-r", in_numbers=True)
 
 
 def _weigh(handout: Handout, X: Quantity, y: Quantity) -> tuple[Quantity, Quantity]:

@@ -1,6 +1,7 @@
 """The result page's tabs. Each is a typed view model, which its template knows as `tab`."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from webapp.query.analysis import Analysis
 from webapp.query.spec import TabName, View
@@ -9,47 +10,64 @@ from webapp.views.tabs.compare import CompareTab
 from webapp.views.tabs.descent import DescentTab
 from webapp.views.tabs.effects import EffectsTab
 from webapp.views.tabs.fit import FitTab
+from webapp.views.tabs.models import ModelsTab
 from webapp.views.tabs.play import BareTab, DragTab, GuessTab
 from webapp.views.tabs.predict import PredictTab
 from webapp.views.tabs.report import ReportTab
 from webapp.views.tabs.steps import StepsTab
 
-# Each tab's label, if it is in the row of tabs, and its view model. Data needs no fit.
-TABS: dict[TabName, tuple[str, Callable[[Analysis], object] | None]] = {
-    "fit": ("Fit", FitTab),
-    "effects": ("Effects", EffectsTab),
-    "descent": ("Descent", DescentTab),
-    "checks": ("Checks", ChecksTab),
-    "predict": ("Predict", PredictTab),
-    "steps": ("Steps", StepsTab),
-    "compare": ("Compare", CompareTab),
-    "guess": ("Play", GuessTab),
-    "drag": ("", DragTab),
-    "data": ("Data", None),
-    "reading": ("", None),
-    "report": ("", ReportTab),
+# Each tab's parts, by view, with their labels. A tab opens on its first.
+TABS: dict[str, dict[TabName, str]] = {
+    "Fit": {"fit": "Fit", "effects": "Effects"},
+    "Descent": {"descent": "Watch", "compare": "Compare solvers"},
+    "Steps": {"steps": ""},
+    "Checks": {"checks": ""},
+    "Predict": {"predict": ""},
+    "Models": {"models": ""},
+    "Play": {"guess": "", "drag": ""},
+    "Data": {"data": "Rows", "overview": "Overview", "reading": "Reading"},
 }
-PART_OF: dict[TabName, TabName] = {"drag": "guess", "reading": "data"}
+# The parts of Data are not here: they need no fit.
+VIEW_MODELS: dict[TabName, Callable[[Analysis], object]] = {
+    "fit": FitTab,
+    "effects": EffectsTab,
+    "descent": DescentTab,
+    "compare": CompareTab,
+    "steps": StepsTab,
+    "checks": ChecksTab,
+    "predict": PredictTab,
+    "models": ModelsTab,
+    "guess": GuessTab,
+    "drag": DragTab,
+    "report": ReportTab,
+}
 
 
-def offered(analysis: Analysis | None, view: View) -> list[tuple[str, str, bool]]:
-    """Each tab's name and label, and whether it is the one shown."""
+class Link(NamedTuple):
+    view: TabName
+    label: str
+    is_current: bool
+
+
+def offered(analysis: Analysis | None, view: View) -> tuple[list[Link], list[Link]]:
+    """The row of tabs, and the parts of the current one if it has several."""
     several = analysis and len(analysis.fit.formula.predictors) > 1
-    absent = {"guess" if several else "effects"}  # neither has anything to show then
+    absent: set[TabName] = {"guess" if several else "effects"}  # neither has anything to show then
     if view.hide:
-        absent = {str(name) for name in TABS} - {"fit", "guess", "data"}
-    shown = PART_OF.get(view.view, view.view)
-    return [
-        (name, label, name == shown)
-        for name, (label, _) in TABS.items()
-        if label and (name == shown or name not in absent)
-    ]
+        absent = {*VIEW_MODELS, "overview"} - {"fit", "guess"}
+    row = [Link(next(iter(own)), label, view.view in own) for label, own in TABS.items()]
+    current = next((own for own in TABS.values() if view.view in own), {})
+    parts = [Link(name, label, name == view.view) for name, label in current.items() if label]
+    row, parts = (
+        [e for e in links if e.is_current or e.view not in absent] for links in (row, parts)
+    )
+    return row, parts if len(parts) > 1 else []
 
 
 def build(analysis: Analysis) -> tuple[str, object]:
     """The name of the tab's template, and its view model."""
     view = analysis.spec.view
-    model = TABS[view.view][1]
+    model = VIEW_MODELS.get(view.view)
     if model is None or (view.hide and view.view != "guess"):
         return "bare", BareTab(analysis)
     return view.view, model(analysis)

@@ -12,3 +12,4 @@ class ChecksTab:
         verdicts, figures = checks(analysis), check_charts(analysis.fit)
         self.summary = overall(verdicts)
         self.checks = [(each, BADGES[each.status], figures.get(each.name)) for each in verdicts]
+        self.histogram = figures.get("histogram")

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from webapp.formatting import listed
+from webapp.formatting import digits_for, listed, number
 from webapp.models.fit import Fit
+from webapp.models.prediction import row_results
 from webapp.models.sample import Sample
 from webapp.query.address import Changes
 from webapp.query.edits import excluding
@@ -16,7 +18,7 @@ from webapp.query.rereading import layout
 from webapp.query.spec import View
 from webapp.tables import Cells, Column, Table, editable_cells
 
-PARTS = [("data", "Rows"), ("reading", "Reading")]  # of the Data tab, by view
+RESULTS = {"(predicted)": "Predicted", "(residual)": "Residual"}  # by their name in `sort`
 ROWS_A_PAGE = 50
 COLUMNS_A_PAGE = 18
 BLANK_ROWS = 5
@@ -31,6 +33,7 @@ class Row(NamedTuple):
     slips: list[bool]
     reason: str  # empty for a row that is used
     excluded: bool
+    results: tuple[str, ...] = ()  # its prediction and its residual
 
 
 class Heading(NamedTuple):
@@ -60,14 +63,16 @@ class Grid:
 
 
 class DataTab:
-    parts = PARTS
-
     def __init__(self, table: Table, fit: Fit | None, view: View) -> None:
         self.table, self.layout = table, layout(table)
         self.editing = view.edit and not view.present
         self.excluded = set(fit.model.exclude if fit else ())
         unused = fit.sample.unused if fit and view.unused and not self.editing else ()
         listing = unused if len(unused) else range(table.rows)
+        self.results = RESULTS if fit and not (view.hide or self.editing) else {}
+        self.sort, self.descending = view.sort, view.descending
+        if (view.sort in table.columns or view.sort in self.results) and not self.editing:
+            listing = _sorted(np.asarray(listing), table, fit, view)
         self.pages = max(1, math.ceil(len(listing) / ROWS_A_PAGE))
         self.page = page = min(view.page, self.pages)
         turns = {"First": 1, "Previous": page - 1, "Next": page + 1, "Last": self.pages}
@@ -78,6 +83,9 @@ class DataTab:
         written = editable_cells if self.editing else Column.cells
         texts = zip(*(written(column, indexes) for column in self.columns), strict=True)
         reasons = _reasons(table, fit.sample, indexes) if fit else {}
+        results: list[tuple[str, ...]] = [()] * len(indexes)
+        if fit and self.results:
+            results = _results(fit, np.array(indexes, np.intp))
         self.rows = [
             Row(
                 index + 1,
@@ -85,12 +93,19 @@ class DataTab:
                 [bool(text and c.gaps[index]) for c, text in zip(self.columns, cells, strict=True)],
                 reasons.get(index, ""),
                 reasons.get(index) == LEFT_OUT,
+                result,
             )
-            for index, cells in zip(indexes, texts, strict=True)
+            for index, cells, result in zip(indexes, texts, results, strict=True)
         ]
 
     def toggled(self, row: Row) -> Changes:
         return excluding(self.excluded ^ {row.number})
+
+    def sorting(self, name: str) -> Changes:
+        """Upwards, then downwards, then as the file has them."""
+        if name == self.sort and self.descending:
+            return dict.fromkeys(("sort", "descending", "page"))
+        return {"sort": name, "descending": "1" if name == self.sort else None, "page": None}
 
     def grid(self, typed: Cells) -> Grid:
         headings = [
@@ -128,12 +143,34 @@ def page_of(table: Table, view: View, row: int, index: int) -> Changes:
     return {"page": str(page), "column": str(first)}
 
 
+def _results(fit: Fit, rows: np.ndarray) -> list[tuple[str, ...]]:
+    spread = fit.least_squares.summary.spreads[-1]
+
+    def spelled(value: float) -> str:
+        dustless = value if abs(value) > 1e-12 * spread else 0
+        return "" if math.isnan(value) else number(dustless, min(10, digits_for(value, spread)))
+
+    return [tuple(map(spelled, pair)) for pair in row_results(fit, rows).T.tolist()]
+
+
+def _sorted(rows: np.ndarray, table: Table, fit: Fit | None, view: View) -> np.ndarray:
+    """Gaps come last either way."""
+    if column := table.columns.get(view.sort or ""):
+        keys = column.values[rows]
+    else:
+        assert fit
+        keys = row_results(fit, rows)[list(RESULTS).index(view.sort or "")]
+    order = pl.Series(-keys if view.descending else keys).to_frame("key")
+    return rows[order.select(pl.arg_sort_by("key", maintain_order=True)).to_series().to_numpy()]
+
+
 def _reasons(table: Table, sample: Sample, indexes: list[int]) -> dict[int, str]:
     def on_page(rows: np.ndarray) -> list[int]:
         return [int(row) for row in rows[np.isin(rows, indexes)]]
 
     reasons = dict.fromkeys(on_page(sample.excluded), LEFT_OUT)
     reasons |= dict.fromkeys(on_page(sample.weightless), "weight 0")
+    reasons |= dict.fromkeys(on_page(sample.held_out), "test set")
     reasons |= dict.fromkeys(on_page(sample.filtered), "filtered out")
     for row in on_page(sample.gaps):
         holed = [name for name in sample.inputs if table.columns[name].gaps[row]]

@@ -12,7 +12,7 @@ from webapp.query.address import Changes
 from webapp.query.rereading import layout
 from webapp.query.spec import View
 from webapp.tables import DELIMITERS, Column, Line, Preview, Table, ToldKind
-from webapp.views.tabs.data import PARTS, columns_shown
+from webapp.views.tabs.data import columns_shown
 
 MOST_CELLS = 24  # of a line; the last one holds the rest
 MOST_TABLES = 100
@@ -52,8 +52,6 @@ class Described(NamedTuple):
 
 class ReadingTab:
     """`table` is None if the file cannot be read this way."""
-
-    parts = PARTS
 
     def __init__(self, preview: Preview, table: Table | None, fit: Fit | None, view: View) -> None:
         self.preview, self.table = preview, table

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.residuals import residual_chart
+from webapp.explain.side_by_side import side_by_side
 from webapp.messages import Refusal
 from webapp.query.analysis import Analysis
 from webapp.views.tabs.checks import ChecksTab
@@ -22,6 +23,7 @@ class ReportTab:
         self.figure, self.residuals = fit_chart(fit, solved), residual_chart(fit, solved)
         self.estimates = Estimates(fit, solved)
         self.ranking = Ranking(fit) if len(fit.formula.predictors) > 1 else None
+        self.models = side_by_side(analysis) if analysis.spec.comparing.versus else None
         self.checks = None
         with suppress(Refusal):
             self.checks = ChecksTab(analysis)
