@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.api import as_csv, upload
+from tests.api import as_csv, fit, upload
 from tests.exports.interpreters import require_r_packages, run_python, run_r
 from tests.views.test_exports import AWKWARD, NAMES, A, B, G, Y
+from tests.views.test_models import TEXT as PANEL
 from tests.views.test_shaping import TEXT, VIEWS
 from webapp.app import ROOT, create_app
 from webapp.examples.catalogue import EXAMPLES
@@ -119,6 +120,17 @@ CASES |= {
     "shaped: moved": (HARD, {"let": "z = 1/w", "formula": "y ~ z", "move": "2,3,4"}),
     "shaped: shifted": (HARD, {"formula": "y ~ I(year + 5) + I(year + 5)^2 + I(year + 5)^3"}),
 }
+VERSUS = ["y ~ a", "y ~ I(a + b) + g", "log(y) ~ c + I(a/b)"]
+CASES |= {
+    f"panel {query}": (PANEL, {"formula": "y ~ a + b + g"} | query)
+    for query in [
+        {"se": "cluster", "cluster": "firm", "weights": "w", "alternative": "less"},
+        {"se": "hac", "lags": 3, "weights": "w", "test": "0.2"},
+        {"versus": VERSUS},
+        {"versus": VERSUS, "se": "cluster", "cluster": "firm"},
+        {"versus": VERSUS, "penalty": "ridge", "lambda": 0.1},
+    ]
+}
 
 
 @pytest.fixture(scope="module")
@@ -209,3 +221,15 @@ def test_a_script_is_plain_ascii(exported):
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_every_estimator_has_its_part(estimator, language):
     assert (ROOT / "templates/scripts" / language / f"{estimator.script}.jinja").is_file()
+
+
+@pytest.mark.parametrize(
+    "case", [name for name in CASES if "versus" in name and "ridge" not in name]
+)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_script_repeats_the_models_side_by_side(client, outcomes, language, case):
+    models = fit(client, *CASES[case])["comparison"]["models"]
+    numbers = [model[name] for model in models for name in ("adj_r2", "aic", "bic", "nested_f")]
+    assert sum(model["nested_f"] is not None for model in models) == 2
+    printed = printed_numbers(outcomes(language)[case].printed)
+    assert all(np.isclose(printed, value, rtol=1e-6).any() for value in filter(None, numbers))

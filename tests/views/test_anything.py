@@ -53,7 +53,16 @@ OPTIONS = {
     "penalty": ["ridge", "lasso", "elastic"],
     "lambda": ["0", "0.1", "1e30"],
     "loss": ["huber"],
-    "se": ["hc0", "hc3"],
+    "se": ["hc0", "hc3", "hac"],
+    "alternative": ["less"],
+    "subsets": ["1"],
+    "term_tests": ["1"],
+    "versus": ["y ~ x", "log(y) ~ I(a/x)", "y ~ x * g - 1"],
+    "test": ["0.3", "x > 2"],
+    "where": ["x > 1", 'g != "u"'],
+    "let": ["q = 1/x", "p = a > 1"],
+    "sort": ["a", "(residual)"],
+    "by": ["x", "g"],
     "rate": ["1e-200", "0.1", "3", "1e100"],
     "iterations": ["1", "50"],
     "batch": ["1", "99999999999"],
@@ -78,7 +87,7 @@ OPTIONS = {
     "spellings": ["merged"],
 }
 ALWAYS_VALID = {*OPTIONS} - {"solver", "weights", "loss", "start", "move", "guess", "header"}
-ALWAYS_VALID -= {"at.x", "at.a"}
+ALWAYS_VALID -= {"at.x", "at.a", "versus", "test", "where", "let"}
 pairs = st.sampled_from([(name, value) for name, values in OPTIONS.items() for value in values])
 junk = st.tuples(
     st.sampled_from(
@@ -88,7 +97,16 @@ junk = st.tuples(
 )
 pieces = st.sampled_from([*"xyag.+-*:^()~`012 ", "log(", "factor(", "I("])
 formulas = st.lists(pieces, max_size=9).map(lambda parts: {"formula": "y ~ " + "".join(parts)})
-GETS = [".json", "/qr.svg", "/rows.csv", "/coefficients.csv", "/fit.py", "/fit.R"]
+GETS = [
+    ".json",
+    "/qr.svg",
+    "/rows.csv",
+    "/coefficients.csv",
+    "/fit.py",
+    "/fit.R",
+    "/models.tex",
+    "/models.csv",
+]
 POSTS = ["/share", "/present", "/edit", "/predictions.csv"]
 SCRIPT = re.compile(r'<script type="application/json">(.*?)</script>', re.S)
 

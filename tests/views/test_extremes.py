@@ -33,7 +33,17 @@ def get(client, data, route, query):
     exponents=st.tuples(*[st.sampled_from(EXPONENTS)] * 3),
     estimator=st.sampled_from(ESTIMATORS),
     more=st.sampled_from(
-        [{}, {}, {"weights": "w"}, {"x": ["x", "w"]}, {"degree": 2}, {"se": "hc3"}, {"scale": 0}]
+        [
+            {},
+            {},
+            {"weights": "w"},
+            {"x": ["x", "w"]},
+            {"degree": 2},
+            {"se": "hc3"},
+            {"scale": 0},
+            {"x": ["x", "w"], "subsets": 1, "versus": "y ~ x"},
+            {"test": 0.3, "se": "hac"},
+        ]
     ),
     route=st.sampled_from(ROUTES),
 )

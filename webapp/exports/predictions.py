@@ -70,5 +70,6 @@ def score_sentence(fit: Fit, new: NewRows) -> str:
     rows = counted(len(y), "new row") + ("" if known.all() else f" of {len(known):,}")
     return (
         f"On {rows}, the RMSE is {number(miss / len(y) ** 0.5)} and R² is {share(float(r2))}. "
-        f"On the rows of the fit, they are {number(fit.mean_square**0.5)} and {share(fit.statistics.r2)}."
+        f"On the rows of the fit, they are {number(fit.mean_square**0.5)} "
+        f"and {share(fit.statistics.r2)}."
     )

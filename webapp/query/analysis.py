@@ -18,7 +18,8 @@ from webapp.models.model import Model
 from webapp.models.solvers import SOLVERS
 from webapp.models.solving import Solution, check_solver, solve
 from webapp.query.address import Address
-from webapp.query.columns import choose_columns, find_column
+from webapp.query.columns import find_column
+from webapp.query.first_fit import Choice, choose_columns
 from webapp.query.names import read_part
 from webapp.query.spec import LOSSES, Comparing, Computed, Spec, Terms, read_spec
 from webapp.settings import Limits
@@ -30,7 +31,7 @@ class Analysis:
     address: Address
     spec: Spec
     fit: Fit
-    guessed: bool  # whether its columns were
+    guessed: Choice | None  # its columns, if they were
 
     @cached_property
     def solution(self) -> Solution:
@@ -86,16 +87,18 @@ def versus_formulas(address: Address, table: Table, limits: Limits) -> dict[str,
     return formulas
 
 
-def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, bool]:
-    """The formula that a query means, and whether its columns had to be guessed."""
+def settle_formula(table: Table, terms: Terms, limits: Limits) -> tuple[Formula, Choice | None]:
+    """The formula that a query means, and the guess at its columns if it took one."""
     if terms.formula:
-        return read_formula(terms.formula, table, limits), False
+        return read_formula(terms.formula, table, limits), None
     for field, names in (("y", [terms.y] if terms.y else []), ("x", terms.x)):
         for name in names:
             find_column(name, table, field)
-    y, x, guessed = choose_columns(table, terms.y, terms.x)
+    y, x, is_guess, _ = choice = choose_columns(table, terms.y, terms.x)
     check_terms(sum(1 if table.columns[n].kind == "category" else terms.degree for n in x), limits)
-    return Formula.of_columns(y, x, table, terms.degree, terms.intercept), guessed
+    return Formula.of_columns(
+        y, x, table, terms.degree, terms.intercept
+    ), choice if is_guess else None
 
 
 def _estimator(spec: Spec) -> Estimator:

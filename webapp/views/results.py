@@ -75,6 +75,7 @@ def _render(
         dataset=dataset,
         table=screen.table,
         rows_in_use=analysis and rows_in_use(analysis.fit),
+        rivals=analysis.guessed.rivals if analysis and analysis.guessed else (),
         test_set=analysis and test_set(analysis.fit),
         address=address,
         # With its mistakes, so that loading it again gives this screen.
@@ -152,6 +153,8 @@ def _notices(analysis: Analysis, template: str) -> list[Notice]:
     # A line that comes and goes above a slider or a dragged point would move it under the hand.
     if template == "descent":
         found = [notice for notice in found if notice not in run_notices(fit, solved)]
+    if analysis.guessed and analysis.guessed.rivals:  # the page asks instead
+        found = [notice for notice in found if notice.code != "guessed"]
     if template == "drag":
         found = [notice for notice in found if notice.code != "rows_moved"]
     return [notice for notice in found if notice.prominent or not view.present]

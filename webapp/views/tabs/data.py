@@ -160,8 +160,8 @@ def _sorted(rows: np.ndarray, table: Table, fit: Fit | None, view: View) -> np.n
     else:
         assert fit
         keys = row_results(fit, rows)[list(RESULTS).index(view.sort or "")]
-    order = pl.Series(-keys if view.descending else keys).to_frame("key")
-    return rows[order.select(pl.arg_sort_by("key", maintain_order=True)).to_series().to_numpy()]
+    frame = pl.DataFrame({"row": rows, "key": -keys if view.descending else keys})
+    return frame.sort("key", maintain_order=True)["row"].to_numpy()
 
 
 def _reasons(table: Table, sample: Sample, indexes: list[int]) -> dict[int, str]:

@@ -53,7 +53,7 @@ class ModelsTab:
         ]
         self.is_kept, self.is_full = table.current < len(kept), len(kept) == MOST_COMPARED - 1
         self.keep = {"versus": [*kept, fit.formula.text(fit.table)]}
-        is_joint = max(fit.design.encoding.widths) > 1 or fit.formula.has_interactions
+        is_joint = fit.design.groups or fit.formula.has_interactions
         tests = term_tests(fit) if is_joint else {}
         self.term_tests = [(name, f_statement(test)) for name, test in tests.items() if test.df_top]
         self.can_search = len(fit.formula.predictors) > 1

@@ -13,8 +13,8 @@ from webapp.models.description import Description, overview
 from webapp.models.fit import Fit
 from webapp.models.memo import Memo
 from webapp.query.address import Changes
-from webapp.query.columns import is_id
 from webapp.query.edits import NO_TERMS
+from webapp.query.first_fit import is_id
 from webapp.query.spec import View, tied_to
 from webapp.settings import Limits
 from webapp.tables import Column, Table
