@@ -181,12 +181,12 @@ def test_a_script_defines_and_prints_the_numbers_of_the_page(exported, outcomes,
 def assert_repeats(answer, outcome, is_huber):
     page = pd.DataFrame(answer["coefficients"]).dropna(subset="estimate")
     # Huber's rounds stop once the fit moves by 1e-8 of the scale, short of its small terms' limit.
-    close = partial(pytest.approx, rel=1e-5 if is_huber else 1e-6, abs=0)
-    expected = {"coefficients": page.estimate, "std_errors": page.std_error.dropna()}
+    close = partial(pytest.approx, rel=1e-5 if is_huber else 1e-6, abs=0, nan_ok=True)
+    expected = {"coefficients": page.estimate, "std_errors": page.std_error.astype(float)}
     assert outcome.values == {
         name: [close(value) if value else pytest.approx(0) for value in values]
         for name, values in expected.items()
-        if len(values)
+        if values.notna().any()
     }, outcome.printed
     shown = [*page[["estimate", "std_error", "t", "p", "low", "high"]].stack().dropna()]
     if "std_errors" in outcome.values:

@@ -159,7 +159,7 @@ def _histogram(residuals: Vector, sigma: float) -> Figure:
         "type": "bar",
         "x": compact(sigma * (edges[:-1] + width / 2)),
         "y": counts.tolist(),
-        "width": 0.94 * sigma * width,
+        "width": float(0.94 * sigma * width),
         "marker": {"color": "--sparse"},
         "hoverinfo": "y",
         "meta": "histogram",
