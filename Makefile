@@ -25,13 +25,14 @@ lint: .venv/dev.installed
 # Every benchmark that can be run as a program, or only some: make bench ONLY="load kill"
 ONLY ?= $(basename $(notdir $(shell grep -l '^if __name__' benchmarks/*.py)))
 bench: .venv/dev.installed
+	$(INSTALL) --constraint constraints.txt --group bench
 	status=0; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 # Pin what pyproject.toml asks for, for every platform. ARGS=--upgrade moves to the newest versions.
 pins: | $(BIN)/python
 	$(INSTALL) uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate \
-		--all-extras --group dev --output-file constraints.txt $(ARGS) pyproject.toml
+		--all-extras --group dev --group bench --output-file constraints.txt $(ARGS) pyproject.toml
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Slopewise needs Python 3.15 or later: make PYTHON=python3.15")'
