@@ -74,3 +74,16 @@ def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
 
 def row_list(numbers: Sequence[int]) -> str:
     return f"row{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
+
+
+def plus_minus(value: float, error: float) -> str:
+    """As a lab writes it: the error to one digit, or two if it starts with 1, and no more."""
+    if not (math.isfinite(value) and 1e-15 * abs(value) < error < math.inf):
+        return number(value)
+    leading, _, exponent = f"{error:.1e}".partition("e")
+    last = int(exponent) - 1 if leading < "2" else int(f"{error:.0e}".partition("e")[2])
+    size = math.floor(math.log10(max(abs(value), error)))
+    power = 0 if -5 < size < 6 else size
+    pair = (round(each / 10.0**power, power - last) + 0.0 for each in (value, error))
+    text = " ± ".join(f"{each:.{max(0, power - last)}f}" for each in pair).replace("-", "−")
+    return f"({text})×10{str(power).translate(SUPERSCRIPTS)}" if power else text

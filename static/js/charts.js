@@ -4,6 +4,7 @@ import { template, themed } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 const INSTANT = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+const PRINT_SCALE = 4; // 2,880 pixels across: over 400 to the inch on a page
 const bundles = {};
 let queue = Promise.resolve();
 const drawn = new Map(); // plot element → { json, Plotly, moved: settles once the last move has landed }
@@ -48,7 +49,7 @@ async function draw(figure, again = false) {
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const fresh = !plot.data;
   // A margin that has grown stays, so that the axes hold still under a slider.
-  const theme = template(layout, again ? 0 : plot._fullLayout?.xaxis?._offset);
+  const theme = template(layout, plot, again ? 0 : plot._fullLayout?.xaxis?._offset);
   await entry.Plotly.react(plot, data, { ...layout, ...size, template: theme }, CONFIG);
   if (drawn.get(plot) === entry) plot.removeAttribute("aria-busy");
   // On paper a chart is scaled to its box, since printing does not wait for a redraw.
@@ -108,17 +109,20 @@ export function geometry(plot) {
   };
 }
 
-document.addEventListener("click", async ({ target }) => {
-  const format = target.closest("[data-save]")?.dataset.save;
-  if (!format) return;
-  const figure = target.closest("[data-chart]");
+/** The chart as an image's address: on white and at one size, whatever the screen shows. */
+export function picture(figure, format) {
   const plot = figure.querySelector(".plot");
-  const link = document.createElement("a");
-  const options = { format, width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
-  link.href = await drawn.get(plot).Plotly.toImage(plot, options);
-  link.download = `slopewise-${figure.dataset.chart}.${format}`;
-  link.click();
-});
+  const paper = document.body.appendChild(Object.assign(document.createElement("div"), { className: "on-paper" }));
+  const { data, layout } = themed(figure.querySelector("script").textContent, paper);
+  const theme = template(layout, paper);
+  const size = { width: paper.clientWidth, height: paper.clientHeight };
+  paper.remove();
+  if (layout.scene) layout.scene.camera = plot._fullLayout.scene.camera;
+  // What the browser has moved or filled in is saved as it stands.
+  plot.data.forEach(({ x, y }, place) => x && Object.assign(data[place], { x, y }));
+  const options = { format, ...size, scale: format === "png" ? PRINT_SCALE : 1 };
+  return drawn.get(plot).Plotly.toImage({ data, layout: { ...layout, template: theme } }, options);
+}
 
 document.addEventListener("htmx:after:swap", () => drawAll());
 for (const medium of ["(prefers-color-scheme: dark)", "print"]) {

@@ -1,10 +1,12 @@
 // Copy buttons, menus and printing.
 
+const outcome = (copied) => (copied ? "Copied" : "Press Ctrl+C");
+
 /** WebKit lets a page copy only during the user's own gesture, so nothing here waits first. */
 function copy(button) {
   const field = document.getElementById(button.dataset.copy);
   if (!field.dispatchEvent(new Event("copy:before", { bubbles: true, cancelable: true }))) return;
-  const report = (copied) => say(button, copied);
+  const report = (copied) => say(button, outcome(copied));
   // Plain http, as on a classroom's network, has no clipboard API, and a frame may not use it.
   field.focus();
   field.setSelectionRange(0, field.value.length);
@@ -37,12 +39,12 @@ function copyTable(button) {
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fill);
   if (copied) getSelection().empty();
-  say(button, copied);
+  say(button, outcome(copied));
 }
 
-function say(button, copied) {
+export function say(button, words) {
   const label = (button.dataset.label ??= button.textContent);
-  button.textContent = copied ? "Copied" : "Press Ctrl+C";
+  button.textContent = words;
   setTimeout(() => (button.textContent = label), 2500);
 }
 

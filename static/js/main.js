@@ -1,5 +1,6 @@
 import "./charts.js";
 import "./copy.js";
+import "./save.js";
 import "./drag.js";
 import "./grid.js";
 import "./intents.js";

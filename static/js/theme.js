@@ -1,10 +1,10 @@
 // The one chart theme. It is read from the stylesheet, so light, dark and Present all follow it.
 
-const style = () => getComputedStyle(document.querySelector(".present") ?? document.body);
+const style = (plot) => getComputedStyle(plot.closest(".on-paper, .present") ?? document.body);
 
 /** A figure's JSON, with the stylesheet's colours in place of their names. */
 export function themed(json, plot) {
-  const css = style();
+  const css = style(plot);
   const weight = +css.getPropertyValue("--chart-weight");
   const room = Math.min(1, Math.sqrt(Math.min(plot.clientWidth, 1.5 * plot.clientHeight) / 480));
   const paint = (value) => {
@@ -22,12 +22,12 @@ export function themed(json, plot) {
 /** Plotly draws a chart twice if its labels outgrow the margins, so start with enough room. */
 function margins(size, layout, leftBefore) {
   const legendAbove = layout.showlegend && !layout.legend?.yanchor;
-  const top = legendAbove ? Math.max(37, 21 + (4 * size) / 3) : 8;
+  const top = (legendAbove ? Math.max(37, 21 + (4 * size) / 3) : 8) + (layout.title ? 2.4 * size : 0);
   return { l: Math.max(17 + 4 * size, leftBefore), r: 14, t: top, b: 24 + 2 * size };
 }
 
-export function template(layout, leftBefore = 0) {
-  const css = style();
+export function template(layout, plot, leftBefore = 0) {
+  const css = style(plot);
   const color = (name) => css.getPropertyValue(name).trim();
   const size = parseFloat(css.getPropertyValue("--chart-text"));
   const axis = {

@@ -9,11 +9,11 @@ from jinja2 import nodes
 from webapp.app import ROOT
 from webapp.views import tabs
 from webapp.views.tabs.data import DataTab
+from webapp.views.tabs.overview import OverviewTab
 from webapp.views.tabs.reading import ReadingTab
 
 ARITHMETIC = (nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow, nodes.Add)
-MODELS = {name: model for name, (_, model) in tabs.TABS.items()}
-MODELS |= {"data": DataTab, "reading": ReadingTab}
+MODELS = tabs.VIEW_MODELS | {"data": DataTab, "overview": OverviewTab, "reading": ReadingTab}
 
 
 def parsed(app, name):

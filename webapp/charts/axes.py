@@ -9,7 +9,9 @@ from webapp.charts.figure import Axis
 from webapp.formula.formula import Factor
 from webapp.formula.transforms import Function, Vector, restored, transformed
 from webapp.models.fit import Fit
+from webapp.models.prediction import as_array, in_own_units
 from webapp.models.sample import Inputs
+from webapp.regression import Prediction
 
 RESIDUAL = Axis("residual")
 
@@ -20,13 +22,15 @@ class Along:
 
     fit: Fit
     column: str
+    in_own_units: bool = False
 
     @cached_property
     def factor(self) -> Factor:
         first = self.fit.formula.predictors[self.column]
         others = (each for each in self.fit.formula.factors if each.column == self.column)
         is_shared = all(other.function == first.function for other in others)
-        return first if is_shared and self.fit.design.inverts(first) else first.bare
+        is_straightened = is_shared and not self.in_own_units and self.fit.design.inverts(first)
+        return first if is_straightened else first.bare
 
     @property
     def function(self) -> Function:
@@ -55,17 +59,52 @@ class Along:
         return np.clip(restored(self.function, even), min(reach), max(reach))
 
 
+@dataclass(frozen=True)
+class Up:
+    """The response: as the model sees it, or in its own units if those can be got back."""
+
+    fit: Fit
+    in_own_units: bool = False
+
+    @cached_property
+    def undone(self) -> Function:
+        response = self.fit.formula.response
+        return (
+            response.function if self.in_own_units and self.fit.design.inverts(response) else None
+        )
+
+    @property
+    def factor(self) -> Factor:
+        response = self.fit.formula.response
+        return response.bare if self.undone else response
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.factor.shown)
+
+    def place(self, inputs: Inputs) -> Vector:
+        return transformed(self.factor.function, inputs[self.factor.column])
+
+    def of_model(self, modelled: Vector) -> Vector:
+        return restored(self.undone, modelled)
+
+    def of_prediction(self, prediction: Prediction) -> Prediction:
+        return (
+            Prediction(*in_own_units(self.fit, as_array(prediction))) if self.undone else prediction
+        )
+
+
 def axis_of(fit: Fit, factor: Factor) -> Axis:
     origin = None if factor.function else fit.table.columns[factor.column].origin
-    return Axis(factor.label, origin)
+    return Axis(factor.shown, origin)
 
 
 def response_axis(fit: Fit) -> Axis:
-    return Axis(fit.formula.response.label)
+    return Axis(fit.formula.response.shown)
 
 
 def predicted_axis(fit: Fit) -> Axis:
-    return Axis(f"predicted {fit.formula.response.label}")
+    return Axis(f"predicted {fit.formula.response.shown}")
 
 
 def only_predictor(fit: Fit) -> Along | None:

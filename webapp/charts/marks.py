@@ -1,11 +1,11 @@
 """Marks that several charts of a fit share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from webapp.charts.figure import Axis, Trace, area, compact, dots, literal, named
-from webapp.explain.point import Point
 from webapp.formula.transforms import Vector
 from webapp.models.encoding import Category
 from webapp.regression import Prediction
@@ -40,8 +40,8 @@ def level_axis(across: Axis, category: Category) -> dict[str, Any]:
     return across.layout(showgrid=False, **ticks)
 
 
-def prediction_mark(x: list[Any], point: Point) -> Trace:
-    fit, low, high = (np.array([point.modelled[name]]) for name in ("fit", "low", "high"))
+def prediction_mark(x: list[Any], values: Mapping[str, float]) -> Trace:
+    fit, low, high = (np.array([values[name]]) for name in ("fit", "low", "high"))
     bars = _bars(high - fit, fit - low, "--run")
     mark = dots(x, fit.tolist(), "--run", 13, "diamond", meta="prediction", zorder=1, **bars)
     return mark | named("prediction") | {"hoverinfo": "x+y"}

@@ -52,7 +52,11 @@ def fit_so_far(room: Room, table: Table, limits: Limits) -> Fit | None:
 
 def check_value(source: Fit, field: Field, value: float) -> None:
     """Refuse to its sender a value that would stop the whole class's fit."""
-    table, formula, weights = source.table, source.formula, source.model.weights
+    table, formula, weights = (
+        source.table,
+        source.formula,
+        source.model.weights or source.model.sigma,
+    )
     own = [name for name in source.sample.inputs if originals(table, [name]) == [field.label]]
     values = computed(table, own, {field.label: np.array([value])})
     for factor in (formula.response, *formula.factors):

@@ -7,13 +7,13 @@ from webapp.messages import Remedy, RequestError
 from webapp.models.fit import Fit
 from webapp.models.solving import Run
 from webapp.query.address import Address
-from webapp.query.spec import Comparing, View, names_in
+from webapp.query.spec import Comparing, Look, View, names_in
 from webapp.store.rooms import Activity
 
 ACTIVITIES: dict[Activity, str] = {"guess": "Guess together", "collect": "Collect more rows"}
 MOST_EARLIER_ROWS = 5_000  # the table is rebuilt for each entry
 # The seed draws the folds that choose a penalty's λ.
-NOT_THE_MODEL = set(names_in(View, Run)) - {"seed"}
+NOT_THE_MODEL = set(names_in(View, Look, Run)) - {"seed"}
 
 
 def model_only(address: Address) -> Address:

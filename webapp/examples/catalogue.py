@@ -61,6 +61,20 @@ def _wave() -> bytes:
     return _csv(x=x, y=np.round(np.sin(x) + random.normal(0, 0.25, 22), 2))
 
 
+def _decay() -> bytes:
+    t = np.arange(0, 130, 10)
+    counts = np.random.default_rng(1).poisson(1000 * np.exp(-0.03 * t))
+    return _csv(t=t, counts=counts, sigma=np.round(np.sqrt(counts), 1))
+
+
+def _standards() -> bytes:
+    concentration = np.arange(0, 14, 2)
+    noise = np.random.default_rng(6).normal(0, 0.006, len(concentration))
+    return _csv(
+        concentration=concentration, absorbance=np.round(0.012 + 0.06 * concentration + noise, 3)
+    )
+
+
 EXAMPLES = {
     "three-points": Example(
         "Three points",
@@ -82,6 +96,21 @@ EXAMPLES = {
         "Gorman and Palmer Station LTER, CC0",
         _shipped("penguins.csv"),
         {"y": "mass_g", "x": ["flipper_mm", "species"]},
+    ),
+    "calibration": Example(
+        "A calibration curve",
+        "Read unknown concentrations off a line, each with its interval.",
+        MADE_UP,
+        _standards,
+        {"y": "absorbance", "x": "concentration", "view": "predict"}
+        | {"unknowns": "Tap water: 0.214 0.219\nRiver: 0.523", "xlabel": "concentration (mg/L)"},
+    ),
+    "decay": Example(
+        "A decay, with error bars",
+        "Find a half-life, and see whether the scatter fits the errors.",
+        MADE_UP,
+        _decay,
+        {"formula": "log(counts) ~ t", "sigma": "sigma", "xlabel": "t (s)", "show_equation": "1"},
     ),
     "overfitting": Example(
         "Overfitting",

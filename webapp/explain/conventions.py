@@ -43,7 +43,7 @@ def lambda_elsewhere(fit: Fit) -> str:
         ", ".join(f"{name}={plain(value, 4)}" for name, value in arguments.items())
         for arguments in (found.sklearn, found.glmnet)
     )
-    weights = " and weights of mean 1" if fit.model.weights else ""
+    weights = " and weights of mean 1" if fit.design.problem.weights is not None else ""
     return (
         f"That is scikit-learn’s {found.sklearn_class}({sklearn}) on standardised columns"
         f"{weights}, or glmnet({glmnet})."

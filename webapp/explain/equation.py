@@ -14,6 +14,7 @@ from webapp.formula.expression import (
     PRECEDENCE,
     SPACED,
     Constant,
+    Expression,
     Leaf,
     Variable,
     precedence,
@@ -34,7 +35,7 @@ LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-SHOWN = {**COMPACT, "-": "{} − {}", "negative": "−{}", "*": "{}·{}"}
+SHOWN = {**COMPACT, "log": "ln({})", "-": "{} − {}", "negative": "−{}", "*": "{}·{}"}
 LATEX = {
     **SPACED,
     **{name: rf"\{name}({{}})" for name in ("exp", "sin", "cos", "tan")},
@@ -80,7 +81,11 @@ class Equation:
 
     @property
     def shown(self) -> str:
-        return f"{self.left} = " + " ".join(map("".join, self.summands))
+        return f"{self.left} = {self.right}"
+
+    @property
+    def right(self) -> str:
+        return " ".join(map("".join, self.summands))
 
     @property
     def text(self) -> str:
@@ -135,13 +140,15 @@ def _in_product(piece: Piece, text: str) -> str:
     return f"({text})" if is_loose else text
 
 
-def _typeset(piece: Piece) -> str:
-    if piece.level is not None:
-        return piece.label
-    text = spelled(piece.factor.expression, written, SHOWN)
-    if isinstance(piece.factor.expression, Variable):
+def typeset(expression: Expression) -> str:
+    text = spelled(expression, written, SHOWN)
+    if isinstance(expression, Variable):
         return text
     return WHOLE_POWER.sub(lambda power: power[1].translate(SUPERSCRIPTS), text)
+
+
+def _typeset(piece: Piece) -> str:
+    return typeset(piece.factor.expression) if piece.level is None else piece.label
 
 
 def _latex(piece: Piece) -> str:

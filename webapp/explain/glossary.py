@@ -11,6 +11,8 @@ DEFINITIONS = {
     "s": "The residual standard error, a typical miss: the root of RSS over n − k, for k "
     "coefficients.",
     "RSS": "The residual sum of squares: each row’s miss, squared, and added up with no divisor.",
+    "χ²": "Each row’s miss over its stated uncertainty, squared, and added up with no divisor.",
+    "χ²/df": "χ² over n − k: about 1 if the scatter is what the stated uncertainties would give.",
     "n": "The number of rows that the fit uses.",
     "TSS": "The total sum of squares: each y’s distance from {centre}, squared, and added up with "
     "no divisor.",
@@ -44,7 +46,7 @@ def defined(fit: Fit, term: str, value: str = "", name: str = "") -> Statistic:
     meaning = DEFINITIONS[term].format(
         centre="the mean" if has_intercept else "zero",
         df="n − 1" if has_intercept else "n",
-        total="the sum of the weights" if fit.model.weights else "n",
+        total="n" if fit.design.problem.weights is None else "the sum of the weights",
         side=SIDES[fit.model.alternative],
     )
     return Statistic(name or term, meaning, value)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from webapp.explain.equation import Equation, fitted_equation
 from webapp.explain.glossary import Statistic, defined
+from webapp.explain.own_units import OwnUnits, own_units
 from webapp.explain.sentences import effect_sentences, r2_sentence
 from webapp.formatting import number, share
 from webapp.models.fit import Fit
@@ -16,6 +17,7 @@ class Headline:
     equation: Equation
     scores: list[Statistic]
     reading: str
+    own: OwnUnits | None
     method: str  # said only where the equation would pass for that of least squares
     shortfall: bool
     solver: str
@@ -30,13 +32,18 @@ def headline(fit: Fit, solved: Solution) -> Headline:
     if not math.isnan(fit.correlation):
         scores.append(defined(fit, "r", share(fit.correlation)))
     rss = without_dust_squared(fit, stats.rss)
-    if not math.isnan(stats.sigma):
-        scores.append(defined(fit, "s", number(stats.sigma if rss else 0)))
-    scores += [defined(fit, "RSS", number(rss)), defined(fit, "n", f"{len(fit.sample.rows):,}")]
+    if test := fit.chi_square:
+        scores += [defined(fit, "χ²", number(rss)), defined(fit, "χ²/df", number(test.f, 3))]
+    else:
+        if not math.isnan(stats.sigma):
+            scores.append(defined(fit, "s", number(stats.sigma if rss else 0)))
+        scores.append(defined(fit, "RSS", number(rss)))
+    scores.append(defined(fit, "n", f"{len(fit.sample.rows):,}"))
     return Headline(
         fitted_equation(fit),
         scores,
         next(effects, None) or r2_sentence(fit),
+        own_units(fit),
         f"Fitted with {fit.estimator.label}, so outliers count for less." if fit.reweighted else "",
         solved.shortfall,
         solved.label,

@@ -9,6 +9,7 @@ from webapp.explain.equation import equation
 from webapp.explain.rows import level_notices, unscored_notices
 from webapp.explain.runs import run_notices
 from webapp.explain.standard_errors import error_notices
+from webapp.explain.uncertainties import weight_notices
 from webapp.formatting import listed, number, row_list, share
 from webapp.formula.computed import lineage
 from webapp.messages import Notice, Remedy, counted
@@ -110,7 +111,7 @@ def _about_the_model(fit: Fit) -> Iterator[Notice]:
 
 def dependencies(fit: Fit) -> list[str]:
     """For each dependent term, what it depends on, in words."""
-    names, constant = fit.design.encoding.names, fit.formula.intercept
+    names, constant = fit.design.encoding.shown_names, fit.formula.intercept
     phrases = []
     for index, earlier in fit.least_squares.dependencies.items():
         others = [names[other] for other in earlier if other or not constant]
@@ -133,9 +134,7 @@ def _about_the_rows(fit: Fit) -> Iterator[Notice]:
             which = f" ({row_list((rows + 1).tolist())})" if len(rows) <= 5 else ""
             text = f"Left out {counted(len(rows), 'row')} with {reason}{which}."
             yield Notice("rows_dropped", text, [SHOW_UNUSED])
-    if model.weights:
-        text = f"Each row counts by its {model.weights}, in the fit and in the scores."
-        yield Notice("weighted", text, [Remedy("Count them equally", {"weights": None})])
+    yield from weight_notices(fit)
     earlier = ""
     if before := fit.before_edits:
         was = equation(before.design, before.optimum.coefficients).shown

@@ -65,7 +65,7 @@ def predict_at(fit: Fit, typed: Mapping[str, str]) -> Point:
     point = {name: float(values[0]) for name, values in inputs.items()}
     if not fit.design.encoding.accepts(inputs).all():
         worked_out = (f for f in fit.formula.factors if f != f.bare or f.column not in given)
-        terms = listed([factor.label for factor in worked_out], last="or")
+        terms = listed([factor.shown for factor in worked_out], last="or")
         message = f"The model is not defined there: {terms or 'a value'} is undefined or too large."
         raise RequestError(message, field=f"at.{next(iter(given), '')}")
     modelled = as_array(predict_rows(fit, inputs))
@@ -115,7 +115,7 @@ def error_units(fit: Fit) -> str:
     y = fit.formula.response
     if y.function:
         scale = "logs" if y.function in ("log", "log10", "log2") else "other units"
-        return f"These errors are in {scale}: they measure {y.label}, not {y.column} itself."
+        return f"These errors are in {scale}: they measure {y.shown}, not {y.column} itself."
     return "These errors are in days." if fit.table.columns[y.column].origin else ""
 
 

@@ -16,6 +16,7 @@ FAULTS: dict[type[Refusal], tuple[str, str]] = {
     errors.BadExclusion: ("exclude", "Reset the rows"),
     errors.BadFilter: ("where", "Use all rows"),
     errors.BadTestSet: ("test", "Hold no rows out"),
+    errors.BadUncertainties: ("sigma", "Fit without uncertainties"),
     errors.BadClusters: ("cluster", ""),
     errors.NoClusters: ("se", ""),
     errors.BadLags: ("lags", "Choose the lags for me"),

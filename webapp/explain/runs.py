@@ -33,7 +33,7 @@ def descent_notice(fit: Fit, solved: Solution) -> Notice:
     if solved.outcome == "near the optimum":
         text = (
             f"{label} is near the optimum after {steps}: its fit is off by {percent(run.miss)} "
-            f"of the spread of {fit.formula.response.label}, with {_digits(solved)}."
+            f"of the spread of {fit.formula.response.shown}, with {_digits(solved)}."
         )
         return Notice("near_optimum", text, remedies)
     if solved.outcome == "diverged":

@@ -40,7 +40,7 @@ def effect_sentences(fit: Fit) -> Iterator[str]:
 
 
 def r2_sentence(fit: Fit) -> str:
-    r2, y = fit.statistics.r2, fit.formula.response.label
+    r2, y = fit.statistics.r2, fit.formula.response.shown
     if math.isnan(r2):
         return f"{y} is the same in every row, so there is no variation to account for."
     if r2 < 0:
@@ -78,9 +78,9 @@ def _intercept(fit: Fit) -> Iterator[str]:
     for factor in numeric:
         column = fit.table.columns[factor.column]
         zero = {"date": column.origin and column.origin.date(), "boolean": "FALSE"}.get(column.kind)
-        states.append(f"{factor.label} is {zero if zero and not factor.function else 0}")
+        states.append(f"{factor.shown} is {zero if zero and not factor.function else 0}")
     where = listed(states) if len(states) <= 3 else "every term is 0"
-    text = f"The intercept is the fit where {where}: {number(value)} for {formula.response.label}."
+    text = f"The intercept is the fit where {where}: {number(value)} for {formula.response.shown}."
     if any(low > 0 or high < 0 for low, high in map(design.extent, numeric)):
         text += " That lies outside the data, so it only anchors the fit."
     yield text
@@ -103,7 +103,7 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
     others = ", other predictors being equal" if len(fit.formula.predictors) > 1 else ""
     if piece.level is not None and baseline is None:
         return (
-            f"Where {column} is {piece.level}, the fit for {response.label} "
+            f"Where {column} is {piece.level}, the fit for {response.shown} "
             f"starts from {number(changes[0], 3)}."
         )
     in_percent = response.function in LOG_BASES
@@ -113,7 +113,7 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
     def spell(change: float) -> str:
         return number(100 * change, 3) + "%" if in_percent else number(change, 3)
 
-    y = response.column if in_percent else response.label
+    y = response.column if in_percent else response.shown
     amount = f"{spell(abs(changes[0]))} {'more' if changes[0] > 0 else 'less'} {y}"
     low, high = changes[1:] if changes[0] > 0 else -changes[:0:-1]
     interval = ""
@@ -134,5 +134,5 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
     elif function is None and fit.table.columns[column].kind == "date":
         subject = f"One day later in {column}"
     else:
-        subject = f"One more unit of {piece.label}"
+        subject = f"One more unit of {piece.shown}"
     return f"{subject} goes with {amount} on average{others}{interval}."

@@ -62,7 +62,7 @@ class SideBySide:
     @property
     def header(self) -> list[list[str]]:
         numbers = [f"({place})" for place in range(1, len(self.fits) + 1)]
-        return [["", *numbers], ["", *(fit.formula.response.label for fit in self.fits)]]
+        return [["", *numbers], ["", *(fit.formula.response.shown for fit in self.fits)]]
 
     @property
     def body(self) -> list[list[str]]:
@@ -108,7 +108,7 @@ def _coefficients(
             if width > MOST_LEVELS:
                 groups.setdefault(term_label(term), [False] * len(fits))[place] = True
         for j in np.flatnonzero(is_listed & ~np.isnan(values)):
-            cells = estimates.setdefault(encoding.names[j], [None] * len(fits))
+            cells = estimates.setdefault(encoding.shown_names[j], [None] * len(fits))
             cells[place] = Estimate(values[j], table.std_error[j], table.p[j], digits)
     if "Intercept" in estimates:  # last, as in a journal
         estimates["Intercept"] = estimates.pop("Intercept")
@@ -158,6 +158,8 @@ def _nestings(fits: list[Fit], current: int) -> list[Nesting]:
 def f_statement(test: FTest) -> str:
     p = p_value(test.p)
     sign = "" if p.startswith("<") else "= "
+    if math.isinf(test.df_bottom):
+        return f"χ²({test.df_top:,}) = {number(test.f * test.df_top, 3)}, p {sign}{p}"
     return f"F({test.df_top:,}, {test.df_bottom:,}) = {number(test.f, 3)}, p {sign}{p}"
 
 
@@ -193,9 +195,9 @@ def _notes(page: Fit, fits: list[Fit], own: Fit, unlisted: int) -> Iterator[str]
         rows = counted(len(own.sample.rows), "row")
         yield f"All are fitted to the same {rows}, which have no gap in {listed(holed)}.{alone}"
     if others := {fit.formula.response for fit in fits} - {own.formula.response}:
-        names = listed(sorted(response.label for response in others))
+        names = listed(sorted(response.shown for response in others))
         yield (
-            f"A fit to {names} is on another scale than one to {own.formula.response.label}, so "
+            f"A fit to {names} is on another scale than one to {own.formula.response.shown}, so "
             "their R² cannot be compared, and its other scores are not shown."
         )
     if any(not fit.formula.intercept for fit in fits):

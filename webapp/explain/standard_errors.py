@@ -15,15 +15,19 @@ FEW_CLUSTERS = 30
 
 def errors_name(fit: Fit) -> str:
     """Empty for the classic ones."""
-    return ERRORS[fit.model.se] if fit.covariance else ""
+    if not fit.covariance:
+        return ""
+    return "known σ" if fit.model.se == "classic" else ERRORS[fit.model.se]
 
 
 def errors_sentence(fit: Fit) -> str:
     if not (robust := fit.covariance):
         return ""
+    if fit.model.se == "classic":
+        return f"Standard errors and tests take the uncertainties in {fit.model.sigma} as known."
     kind = f"robust to uneven spread ({errors_name(fit)})"
     if fit.model.se == "cluster":
-        kind = f"clustered by {fit.model.cluster}, in {counted(robust.df + 1, 'cluster')}"
+        kind = f"clustered by {fit.model.cluster}, in {counted(int(robust.df) + 1, 'cluster')}"
     elif fit.model.se == "hac":
         lags = counted(lags_used(fit.model, len(fit.sample.rows)), "lag")
         kind = f"Newey and West’s, with {lags} in the rows’ order"
@@ -33,7 +37,7 @@ def errors_sentence(fit: Fit) -> str:
 def error_notices(fit: Fit) -> Iterator[Notice]:
     if not (robust := fit.covariance):
         return
-    table, names = fit.coefficients, fit.design.encoding.names
+    table, names = fit.coefficients, fit.design.encoding.shown_names
     lacking = np.flatnonzero(np.isnan(table.std_error) & ~np.isnan(table.estimate))
     if len(lacking):
         why = "a row that the fit must pass through, such as the only one of its level"

@@ -6,6 +6,8 @@ from typing import Any
 from webapp.explain.notices import notices
 from webapp.explain.point import Point, point_as_dates, predict_point
 from webapp.explain.remedies import require_line
+from webapp.explain.unknowns import find_unknowns
+from webapp.messages import RequestError
 from webapp.models.anova import term_tests
 from webapp.models.comparison import Comparison, nested_test
 from webapp.models.diagnostics import diagnostics, influence
@@ -16,6 +18,7 @@ from webapp.models.selection import Selection, select
 from webapp.models.solving import Solution
 from webapp.query.analysis import Analysis
 
+INVERSE = ("x", "std_error", "low", "high")
 CHECKS = ("durbin_watson", "breusch_pagan_p", "shapiro_p", "reset_p", "vif", "most_influential")
 
 
@@ -28,6 +31,11 @@ def answer(analysis: Analysis) -> dict[str, Any]:
     )
     model = asdict(fit.statistics) | {"formula": fit.formula.text(table)}
     model["r"] = fit.correlation
+    if fit.model.sigma:
+        chi = fit.chi_square
+        model |= {"chi2": fit.statistics.rss, "chi2_p": chi and chi.p}
+    unknown = find_unknowns(fit, "; ".join(view.find), "find")
+    further = [*(point.notices if point else []), *(unknown.notices if unknown else [])]
     if fit.estimator.penalty:
         model["lambda"] = fit.strength
     found = {
@@ -45,9 +53,13 @@ def answer(analysis: Analysis) -> dict[str, Any]:
         "checks": _checks(fit),
         "notices": [
             {"code": notice.code, "text": notice.text}
-            for notice in notices(analysis, analysis.solution) + (point.notices if point else [])
+            for notice in notices(analysis, analysis.solution) + further
         ],
     }
+    if unknown:
+        if unknown.inverse.answers[0] != 1:
+            raise RequestError(f"There is no single answer. {unknown.remarks[0]}", field="find")
+        found["inverse"] = {name: getattr(unknown.inverse, name)[0] for name in INVERSE}
     if test := held_out(fit):
         found["test"] = {"rows": len(test.rows), "rmse": test.rmse, "r2": test.r2}
     if comparing.versus:

@@ -13,7 +13,15 @@ from webapp.formatting import SUPERSCRIPTS
 PLAIN_DIGITS = {raised: chr(plain) for plain, raised in SUPERSCRIPTS.items()}
 IN_LATEX = str.maketrans(
     {sign: f"${sign}$" for sign in "<>|"}
-    | {"−": "$-$", "×": r"$\times$", "λ": r"$\lambda$", "π": r"$\pi$", "√": r"$\surd$"}
+    | {
+        "−": "$-$",
+        "×": r"$\times$",
+        "λ": r"$\lambda$",
+        "π": r"$\pi$",
+        "χ": r"$\chi$",
+        "σ": r"$\sigma$",
+        "√": r"$\surd$",
+    }
     | {"–": "--", "—": "---", "’": "'", "[": "{[}", "]": "{]}", "*": "{*}"}
 )
 

@@ -30,6 +30,7 @@ from webapp.models.encoding import Piece
 from webapp.models.estimators import LeastSquares
 from webapp.models.fit import Fit
 from webapp.models.solving import digits_needed
+from webapp.models.weights import weighting
 from webapp.query.analysis import Analysis
 from webapp.regression.penalised.fits import Standardised
 
@@ -67,7 +68,7 @@ class Script:
         self.rows = fit.design.problem.rows
         self.filter = fit.model.where and language.string(fit.model.where)
         self.response = self._value(fit.formula.response)
-        self.weights = fit.model.weights and self._value(Factor(fit.model.weights))
+        self.weights = (weights := weighting(fit.model)) and self._code(weights)
         self.clusters = fit.model.cluster and self._value(Factor(fit.model.cluster))
         self.lags = lags_used(fit.model, self.rows)
         errors = fit.coefficients.std_error[kept] if fit.covariance else np.zeros(0)

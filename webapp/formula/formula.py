@@ -9,6 +9,7 @@ from typing import NamedTuple
 from webapp.formula.computed import without_inline
 from webapp.formula.expression import (
     ATOM,
+    COMPACT,
     Constant,
     Expression,
     Variable,
@@ -17,7 +18,9 @@ from webapp.formula.expression import (
     label,
     precedence,
     source,
+    spelled,
     substituted,
+    written,
 )
 from webapp.formula.tokens import quoted
 from webapp.formula.transforms import Function, as_expression
@@ -49,6 +52,13 @@ class Factor(NamedTuple):
         if not (self.function or self.power > 1):
             return self.column
         return f"factor({self.column})" if self.function == "factor" else label(self.expression)
+
+    @property
+    def shown(self) -> str:
+        """Its label for people, to many of whom log means base 10."""
+        if self.function in (None, "factor") and not self.inline:
+            return self.label
+        return spelled(self.expression, written, {**COMPACT, "log": "ln({})"})
 
     @property
     def text(self) -> str:
@@ -159,17 +169,17 @@ class Formula:
 
     def text(self, table: Table) -> str:
         """What the formula box shows. Reading it back gives this formula."""
-        spelled = [":".join(factor.text for factor in term) for term in self.terms]
-        right = " + ".join(spelled) or "1"
+        terms = [":".join(factor.text for factor in term) for term in self.terms]
+        right = " + ".join(terms) or "1"
         if len(self.terms) > MOST_SPELLED_OUT:
-            right = min(right, self._with_dot(table, spelled) or right, key=len)
+            right = min(right, self._with_dot(table, terms) or right, key=len)
         return f"{source(self.response.expression)} ~ {right}{'' if self.intercept else ' - 1'}"
 
-    def _with_dot(self, table: Table, spelled: list[str]) -> str | None:
+    def _with_dot(self, table: Table, terms: list[str]) -> str | None:
         others = others_than(self.response, table)
         present = set(self.terms)
         plain = [(Factor(name),) for name in others if (Factor(name),) in present]
         if list(self.terms[: len(plain)]) != plain:
             return None
         absent = (f" - {quoted(name)}" for name in others if (Factor(name),) not in present)
-        return "." + "".join(absent) + "".join(f" + {text}" for text in spelled[len(plain) :])
+        return "." + "".join(absent) + "".join(f" + {text}" for text in terms[len(plain) :])

@@ -38,6 +38,8 @@ def covariance_of(
 ) -> regression.Covariance | None:
     """For any fit to the design's rows."""
     rows, clusters = fit.problem.rows, None
+    if model.se == "classic" and model.sigma:
+        return regression.known_covariance(fit)
     if model.se == "cluster":
         if not model.cluster:
             message = (

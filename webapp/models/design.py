@@ -15,11 +15,13 @@ from webapp.models.encoding import Category, Encoding, labels_of
 from webapp.models.errors import LoneLevels, NoSuchLevel, TooLarge, UndefinedTerm
 from webapp.models.model import Model
 from webapp.models.sample import Inputs, Rows, Sample, in_rows, take_sample
+from webapp.models.weights import checked_weights
 from webapp.options import HUGE
 from webapp.regression import Problem
 from webapp.settings import Limits
 from webapp.tables import Table
 
+MOST_CURVES = 8
 MOST_LONE_ROWS = 0.5  # the share of rows that may be alone in their level
 
 
@@ -54,6 +56,12 @@ class Design:
         is_one_term = len(self.numeric) == len(formula.factors) == formula.degree == 1
         return is_one_term and self.inverts(formula.factors[0])
 
+    @property
+    def has_curves(self) -> bool:
+        """Whether it is a curve along one number, or one for each of a few groups."""
+        levels = [len(each.labels) for each in self.encoding.categories.values()]
+        return len(self.numeric) == 1 and len(levels) <= 1 and sum(levels) <= MOST_CURVES
+
     def inverts(self, factor: Factor) -> bool:
         """Whether the column's values can be told from its function's, as sin(x) does not allow."""
         return is_invertible(factor.function, self.sample.ranges[factor.column])
@@ -85,7 +93,7 @@ def build_design(table: Table, model: Model, limits: Limits) -> Design:
     encoding = Encoding(formula, categories)
     check_terms(sum(encoding.widths), limits)
     y = transformed(formula.response.function, sample.inputs[formula.response.column])
-    weights = sample.inputs[model.weights] if model.weights else None
+    weights = checked_weights(model, sample)
     problem = Problem(encoding.matrix(sample.inputs), y, weights, formula.intercept)
     return Design(sample, encoding, problem)
 

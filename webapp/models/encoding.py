@@ -52,6 +52,10 @@ class Piece(NamedTuple):
     def label(self) -> str:
         return self.factor.label if self.level is None else f"{self.factor.column}[{self.level}]"
 
+    @property
+    def shown(self) -> str:
+        return self.factor.shown if self.level is None else self.label
+
 
 @dataclass(frozen=True)
 class Encoding:
@@ -116,6 +120,10 @@ class Encoding:
     @cached_property
     def names(self) -> list[str]:
         return [":".join(piece.label for piece in column) or "Intercept" for column in self.pieces]
+
+    @cached_property
+    def shown_names(self) -> list[str]:
+        return [":".join(piece.shown for piece in column) or "Intercept" for column in self.pieces]
 
     def category_of(self, column: str) -> Category | None:
         return self._by_column.get(column)

@@ -35,6 +35,10 @@ class BadTestSet(AboutRows):
     pass
 
 
+class BadUncertainties(AboutRows):
+    pass
+
+
 class BadClusters(Refusal):
     pass
 

@@ -52,7 +52,7 @@ class Fit:
         self.optimum = estimator.estimate(self.summarised)
         self.strength = estimator.strength_used(self.summarised)
         self.covariance = None
-        if model.se != "classic" and estimator.inference:
+        if (model.se != "classic" or model.sigma) and estimator.inference:
             self.require(errors_job(model.se), "Robust standard errors")
             self.covariance = robust_covariance(self.summarised, self.design, self.table, model)
         self.coefficients = _coefficients(self)
@@ -90,6 +90,15 @@ class Fit:
         )
         slope, spreads = float(line.coefficients[1]), line.summary.spreads
         return float(np.clip(slope * spreads[0] / spreads[1], -1, 1)) if spreads[1] else math.nan
+
+    @property
+    def chi_square(self) -> regression.FTest | None:
+        """Of the scatter against the stated uncertainties. Its `f` is χ² over its degrees."""
+        if not (
+            self.model.sigma and self.estimator.inference and (df := self.least_squares.df_resid)
+        ):
+            return None
+        return regression.FTest(self.least_squares.rss / df, df, math.inf)
 
     @property
     def mean_square(self) -> float:

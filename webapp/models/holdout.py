@@ -11,6 +11,7 @@ from webapp.formula.transforms import Vector, transformed
 from webapp.models.fit import Fit, memoised
 from webapp.models.memo import Memo
 from webapp.models.sample import Inputs, Rows
+from webapp.models.weights import weights_of
 from webapp.options import HUGE
 from webapp.scheduling import take_turn
 
@@ -55,8 +56,10 @@ def held_out(fit: Fit) -> HeldOut | None:
     inputs = {name: fit.table.columns[name].values[rows] for name in fit.sample.inputs}
     y = transformed(response.function, inputs[response.column])
     usable = encoding.accepts(inputs) & (np.abs(y) <= HUGE)
+    if (weights := weights_of(fit.model, inputs)) is not None:
+        usable &= (weights > 0) & (weights < HUGE)
+        weights = weights[usable]
     inputs = {name: values[usable] for name, values in inputs.items()}
-    weights = inputs[fit.model.weights] if fit.model.weights else None
     problem = regression.Problem(encoding.matrix(inputs), y[usable], weights)
     scored = _scored(fit.optimum, problem)
     return HeldOut(rows[usable], inputs, problem, scored, int(np.sum(~usable)))

@@ -22,6 +22,7 @@ MOST_LAGS = 10_000
 class Options(Struct, frozen=True, kw_only=True):
     reference: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
     weights: Annotated[str | None, Option("Weights", "none", tied_to=("columns",))] = None
+    sigma: Annotated[str | None, Option("Uncertainties", "none", tied_to=("columns",))] = None
     where: Annotated[str | None, Option("Condition", "all rows", tied_to=("columns",))] = None
     exclude: Annotated[
         tuple[Count, ...],

@@ -5,7 +5,7 @@ import numpy as np
 from webapp import regression
 from webapp.formula.expression import Operation
 from webapp.formula.transforms import restored, transformed
-from webapp.models.fit import Fit, require_work
+from webapp.models.fit import Fit, memoised, require_work
 from webapp.models.sample import Inputs
 from webapp.options import Line
 from webapp.scheduling import take_turn
@@ -17,7 +17,21 @@ ROWS_IN_A_BLOCK = 2**16
 def predict_rows(fit: Fit, inputs: Inputs) -> regression.Prediction:
     matrix = fit.design.encoding.matrix(inputs)
     with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, say
-        return regression.predict(fit.optimum, matrix, fit.covariance, fit.model.level)
+        own = unit_variance(fit, fit.optimum.predict(matrix)) if fit.model.sigma else 1.0
+        return regression.predict(fit.optimum, matrix, fit.covariance, fit.model.level, own)
+
+
+def unit_variance(fit: Fit, y: np.ndarray) -> np.ndarray:
+    """One over the weight of a new row at each y: that of the rows nearest in y, interpolated."""
+    return np.asarray(np.interp(y, *_variance_by_y(fit)))
+
+
+@memoised
+def _variance_by_y(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    problem = fit.design.problem
+    some = slice(None, None, problem.rows // 5000 + 1)
+    levels, places = np.unique(problem.y[some], return_inverse=True)
+    return levels, np.bincount(places, 1 / problem.row_weights[some]) / np.bincount(places)
 
 
 def predict_many(fit: Fit, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:

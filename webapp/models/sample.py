@@ -25,6 +25,7 @@ from webapp.models.errors import (
     BadResponse,
     BadTerms,
     BadTestSet,
+    BadUncertainties,
     BadWeights,
     TooFewRows,
     UndefinedTerm,
@@ -194,6 +195,10 @@ def _used_columns(table: Table, model: Model) -> list[Column]:
     }
     if model.weights:
         numeric[model.weights] = BadWeights
+    if model.sigma:
+        if model.weights:
+            raise BadWeights("Uncertainties weight the rows already, so choose one of the two.")
+        numeric[model.sigma] = BadUncertainties
     if model.cluster and model.cluster not in table.columns:
         raise BadClusters(no_such_column(model.cluster, table))
     columns = []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webapp.formula.computed import ComputedColumn, computed_names, without_inline
 from webapp.formula.expression import SPACED, source
 from webapp.formula.formula import Formula
+from webapp.formula.shapes import SHAPES, has_shapes, shape_of
 from webapp.formula.transforms import TRANSFORMS
 from webapp.messages import RequestError
 from webapp.models.fit import Fit
@@ -16,7 +17,7 @@ from webapp.query.address import Address
 from webapp.query.filters import Picker, clauses_of, picker
 from webapp.query.new_column import CHANGES
 from webapp.query.pickers import PICKERS, offered, transform_of
-from webapp.query.spec import NAMES
+from webapp.query.spec import NAMES, Look, names_in
 from webapp.settings import Limits
 from webapp.tables import Column, Table
 
@@ -27,6 +28,7 @@ MODEL_OPTIONS = (
     "degree",
     "intercept",
     "weights",
+    "sigma",
     "se",
     "level",
     "alternative",
@@ -67,9 +69,11 @@ class Controls:
         declared = NAMES[name]
         option, value = declared.option, self.typed.get(name, self.address.get(name))
         choices = list(option.choices.items())
-        if name in ("weights", "by", "cluster"):
+        if name in ("weights", "sigma", "by", "cluster"):
             choices = [
-                (c.name, c.name) for c in self.named if name != "weights" or c.kind != "category"
+                (c.name, c.name)
+                for c in self.named
+                if name in ("by", "cluster") or c.kind != "category"
             ]
         if choices and option.blank:
             choices = [("", option.blank), *choices]
@@ -117,9 +121,29 @@ class Controls:
         return [name for name in SOLVERS if self.fit and name not in self.fit.estimator.solvers]
 
     @property
+    def shapes(self) -> Shape | None:
+        if not (self.formula and has_shapes(self.formula, self.table)):
+            return None
+        choices = {key: shape.label for key, shape in SHAPES.items()}
+        choices.setdefault(chosen := shape_of(self.formula), "other")
+        return Shape("", list(choices.items()), chosen)
+
+    @property
+    def has_figure(self) -> bool:
+        """Whether the fit's chart is of y against one x."""
+        return bool(self.fit and self.fit.design.has_curves)
+
+    @property
+    def has_look(self) -> bool:
+        return any(name in self.address for name in names_in(Look) if name != "straight")
+
+    @property
     def transforms(self) -> list[Shape]:
         factors = [self.formula.response, *self.formula.predictors.values()] if self.formula else []
-        functions = [("plain", "as it is"), *((name, name) for name in TRANSFORMS)]
+        functions = [
+            ("plain", "as it is"),
+            *((name, "ln" if name == "log" else name) for name in TRANSFORMS),
+        ]
         shapes = []
         for place, factor in enumerate(factors[:MOST_SHAPED]):
             choices = dict([*functions, ("factor", "category")] if place else functions)

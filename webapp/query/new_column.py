@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.formatting import digits_for, plain
+from webapp.formula.calculus import propagated
 from webapp.formula.computed import (
+    ComputedColumn,
     defined_name,
     lineage,
     originals,
 )
 from webapp.formula.evaluation import evaluate
-from webapp.formula.expression import ATOM, columns_in, label, precedence, source
+from webapp.formula.expression import ATOM, Variable, columns_in, label, precedence, source
 from webapp.formula.expression_parser import read_expression
 from webapp.formula.formula import Formula
 from webapp.formula.parser import read_formula
@@ -82,6 +84,11 @@ def apply_new_column(address: Address, read: Memo[Table], limits: Limits) -> Add
         return defined
     # Whoever changes a column of the model wants the new one in its place.
     text = with_names(formula.text(table), {old: new})
+    if formula.response.column == old and (sigma := address.get("sigma")) in table.columns:
+        changed = read_expression(expression, "definition", table, limits)
+        carried = source(propagated(changed, Variable(sigma)))
+        defined = _defining(f"{quoted(f'σ of {new}')} = {carried}", defined, read, limits)
+        defined = defined.changed({"sigma": f"σ of {new}"})
     return defined.changed(_refitting(text, with_computed(read, defined, limits).value, limits))
 
 
@@ -104,7 +111,7 @@ def _dropping(name: str, address: Address, table: Table, limits: Limits) -> Chan
     """With all that is computed from it. The model goes back to the column that it came from."""
     lets = definitions(address, table)
     lines = {each: [column.name for column in lineage(table, [each])] for each in lets}
-    gone = {each for each in lets if name in lines[each]}
+    gone = {each for each in lets if name in lines[each] or each == f"σ of {name}"}
     clauses = clauses_of(address.get("where"), table, limits)
     changes: Changes = {
         "let": [text for each, text in lets.items() if each not in gone],
@@ -115,6 +122,12 @@ def _dropping(name: str, address: Address, table: Table, limits: Limits) -> Chan
         },
         **{f"at.{each}": None for each in gone},
     }
+    if (
+        sigma := address.get("sigma")
+    ) == f"σ of {name}" and sigma in lets:  # back to the column it was carried from
+        carried = table.columns[sigma]
+        assert isinstance(carried, ComputedColumn)
+        changes = {**changes, "sigma": columns_in(carried.expression)[-1]}
     if (kept := clauses.without(gone)) != clauses:
         changes = {**changes, "where": kept.text(table)}
     if not (formula := _formula(address, table, limits)):

@@ -11,6 +11,7 @@ from webapp.formula.computed import computed_names
 from webapp.formula.expression import Operation
 from webapp.formula.formula import Factor, Formula, Term, in_order
 from webapp.formula.parser import read_formula
+from webapp.formula.shapes import SHAPES, has_shapes, shape_of, with_shape
 from webapp.formula.transforms import TRANSFORMS
 from webapp.messages import RequestError
 from webapp.query.address import Address
@@ -21,7 +22,7 @@ from webapp.settings import Limits
 from webapp.tables import Table
 
 MOST_OFFERED = 150
-PICKERS = ("y", "x", "degree", "intercept", "as", "interactions", "was")
+PICKERS = ("y", "x", "degree", "intercept", "as", "interactions", "shape", "was")
 
 
 def offered(table: Table, formula: Formula | None) -> list[str]:
@@ -52,7 +53,9 @@ def apply_pickers(address: Address, table: Table, limits: Limits) -> Address:
     if after == before:
         return address.without(*PICKERS).changed(of_formula(before, table, address.get("was")))
     if after.predictors.keys() != before.predictors.keys():
-        address = address.without("at")
+        address = address.without("at", "xlabel", "find", "unknowns")
+    if after.response.column != before.response.column:
+        address = address.without("ylabel", "sigma", "find", "unknowns")
     return address.without(*PICKERS, *tied_to("terms")).changed(of_formula(after, table))
 
 
@@ -92,7 +95,10 @@ def _edited(before: Formula, address: Address, table: Table, limits: Limits) -> 
         mains = list(formula.predictors.values())
         terms += _pairs(mains, added if before.has_interactions else mains, limits)
     response = shaped(before.response) if y.column == before.response.column else y
-    return Formula(response, in_order(terms), model.intercept)
+    after, shape = Formula(response, in_order(terms), model.intercept), address.get("shape")
+    if shape in SHAPES and all(has_shapes(each, table) for each in (before, after)):
+        return after if shape == shape_of(before) else with_shape(after, SHAPES[shape])
+    return after
 
 
 def _pairs(mains: list[Factor], new: list[Factor], limits: Limits) -> list[Term]:

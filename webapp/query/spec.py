@@ -23,7 +23,7 @@ TabName = Literal[
 PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
 LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}
 MOST_COMPUTED = 50
-OF_A_COLUMN = ("weights", "cluster", "by", "sort")  # the names whose value is a column
+OF_A_COLUMN = ("weights", "sigma", "cluster", "by", "sort")  # the names whose value is a column
 OF_THE_TERMS, OF_THE_TAB = Option(tied_to=("terms",)), Option(tied_to=("tab",))
 
 
@@ -68,6 +68,26 @@ class Comparing(Struct, frozen=True):
     term_tests: bool = False
 
 
+class Look(Struct, frozen=True):
+    """The fit's chart, as a figure to hand in."""
+
+    straight: bool = False  # on the model's own axes, where it transforms x or y
+    caption: Annotated[str, Meta(max_length=120), Option("Title")] = ""
+    xlabel: Annotated[
+        str, Meta(max_length=80), Option("x axis", "name (unit)", tied_to=("columns",))
+    ] = ""
+    ylabel: Annotated[
+        str, Meta(max_length=80), Option("y axis", "name (unit)", tied_to=("columns",))
+    ] = ""
+    show_equation: Annotated[bool, Option("Equation")] = False
+    show_r2: Annotated[bool, Option("R²")] = False
+    show_band: Annotated[bool, Option("Band for the mean")] = True
+    show_prediction: Annotated[bool, Option("Band for a new row")] = False
+    show_sticks: Annotated[bool, Option("Residual sticks")] = False
+    logx: Annotated[bool, Option("Log x axis")] = False
+    logy: Annotated[bool, Option("Log y axis")] = False
+
+
 class View(Struct, frozen=True):
     """What is shown."""
 
@@ -79,6 +99,12 @@ class View(Struct, frozen=True):
     note: Annotated[str, Meta(max_length=1000)] = ""
     link: str = ""  # a short link, whose title and note are shown
     at: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
+    find: Annotated[
+        tuple[str, ...],
+        Meta(max_length=1000),
+        Option(expects="at most 1,000 readings", tied_to=("columns",)),
+    ] = ()
+    unknowns: Annotated[str, Meta(max_length=20_000), Option(tied_to=("columns",))] = ""
     guess: Annotated[
         Line | None, Option(expects="an intercept and a slope, such as 1,2", tied_to=("terms",))
     ] = None
@@ -116,6 +142,7 @@ class Spec:
     estimation: Estimation
     run: Run
     comparing: Comparing
+    look: Look
     view: View
 
 

@@ -31,6 +31,7 @@ from .inference import CoefficientTable as CoefficientTable
 from .inference import ModelStatistics as ModelStatistics
 from .inference import Prediction as Prediction
 from .inference import coefficient_table as coefficient_table
+from .inference import critical_t as critical_t
 from .inference import f_tail as f_tail
 from .inference import model_statistics as model_statistics
 from .inference import predict as predict
@@ -70,6 +71,7 @@ from .sandwich import Covariance as Covariance
 from .sandwich import Errors as Errors
 from .sandwich import FTest as FTest
 from .sandwich import covariance as covariance
+from .sandwich import known_covariance as known_covariance
 from .subsets import Subsets as Subsets
 from .subsets import best_subsets as best_subsets
 from .subsets import subsets_work as subsets_work

@@ -12,7 +12,7 @@ from .least_squares.fits import Fit, TallFit
 from .least_squares.projection import unit_variances
 from .matrix import Matrix, Problem
 from .model import LinearModel
-from .sandwich import Covariance, known, wald
+from .sandwich import Covariance, FTest, known, wald
 
 Alternative = Literal["two-sided", "greater", "less"]
 
@@ -72,15 +72,16 @@ def coefficient_table(
         p = 2 * stdtr(df, -np.abs(t))
     else:
         p = stdtr(df, t if alternative == "less" else -t)
-    margin = _critical_t(df, level) * errors
+    margin = critical_t(df, level) * errors
     return CoefficientTable(estimate, errors, t, p, estimate - margin, estimate + margin)
 
 
 def standard_errors(fit: Fit, robust: Covariance | None = None) -> Floats:
     if not (robust and isinstance(fit, TallFit)):
         return fit.std_errors
-    directions = fit.inverse_factor / or_one(norms(fit.inverse_factor.T))[:, None]
-    return fit.std_errors * np.sqrt(robust.inflation(directions))
+    lengths = norms(fit.inverse_factor.T)
+    inflation = robust.inflation(fit.inverse_factor / or_one(lengths)[:, None])
+    return lengths * robust.sigma * np.sqrt(inflation)
 
 
 def model_statistics(model: LinearModel, robust: Covariance | None = None) -> ModelStatistics:
@@ -106,7 +107,7 @@ def model_statistics(model: LinearModel, robust: Covariance | None = None) -> Mo
         adj_r2=1 - (1 - r2) * ratio(n - problem.intercept, df_resid),
         sigma=np.nan if model.underdetermined else model.sigma,
         f=f,
-        f_p=f_tail(f, df_model, robust.df if robust else df_resid),
+        f_p=FTest(f, df_model, robust.df if robust else df_resid).p,
         df_model=df_model,
         df_resid=df_resid,
         aic=float(least + 2 * (model.rank + 1)),
@@ -122,11 +123,15 @@ def deviance(problem: Problem, residual_norm: float) -> float:
 
 
 def predict(
-    model: LinearModel, X: Matrix, robust: Covariance | None = None, level: float = 0.95
+    model: LinearModel,
+    X: Matrix,
+    robust: Covariance | None = None,
+    level: float = 0.95,
+    own: Floats | float = 1.0,
 ) -> Prediction:
     """Predictions at the rows of a matrix with the model's terms.
 
-    A new row's own variance is the pooled one, whatever the covariance.
+    `own` is one over each new row's weight. Its variance is pooled, whatever the covariance.
     """
     centre = model.predict(X)
     if not isinstance(model, TallFit):
@@ -136,8 +141,9 @@ def predict(
         spread, blind = (unit_variances(model, X, axes) for axes in (robust.root, robust.blind))
         classic = or_one(variances)
         variances = np.where(variances > 0, classic * known(spread / classic, blind / classic), 0)
-    margin = _critical_t(robust.df if robust else model.df_resid, level) * model.sigma
-    mean, single = margin * np.sqrt(variances), margin * np.sqrt(variances + 1)
+    sigma, df = (robust.sigma, robust.df) if robust else (model.sigma, model.df_resid)
+    margin = critical_t(df, level) * sigma
+    mean, single = margin * np.sqrt(variances), margin * np.sqrt(variances + own)
     return Prediction(centre, centre - mean, centre + mean, centre - single, centre + single)
 
 
@@ -163,5 +169,5 @@ def f_tail(f: float, df_top: float, df_bottom: float) -> float:
     return float(fdtrc(df_top, df_bottom, f))
 
 
-def _critical_t(df: int, level: float) -> float:
+def critical_t(df: float, level: float) -> float:
     return -float(stdtrit(df, (1 - level) / 2))

@@ -4,6 +4,7 @@ Everything is in the orthonormal basis Q and in units of σ², where the classic
 identity. A coefficient, a prediction or a hypothesis is a direction in that basis.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import fdtrc
+from scipy.special import chdtrc, fdtrc
 
 from .arrays import Floats, Ints, or_one
 from .least_squares.fits import Fit, TallFit
@@ -26,7 +27,8 @@ CELLS_AT_ONCE = 2**19
 @dataclass(frozen=True, eq=False)
 class Covariance:
     meat: Floats  # (rank, rank): cov(Qᵀy)/σ²
-    df: int  # of its t and F tests
+    sigma: float
+    df: float  # of its t and F tests; infinite if σ is known
     blind: Floats  # (rank, m): Q's rows of leverage 1, which have no residual to judge them by
 
     @cached_property
@@ -44,10 +46,12 @@ class Covariance:
 class FTest:
     f: float
     df_top: int
-    df_bottom: int
+    df_bottom: float
 
     @property
     def p(self) -> float:
+        if math.isinf(self.df_bottom):
+            return float(chdtrc(self.df_top, self.df_top * self.f))
         return float(fdtrc(self.df_top, self.df_bottom, self.f))
 
 
@@ -71,15 +75,22 @@ def covariance(
         meat = _newey_west(fit, lags) * (n / df)
     else:
         meat = _heteroscedastic(fit, se)
-    return Covariance(meat, df, _blind(fit))
+    return Covariance(meat, fit.sigma, df, _blind(fit))
+
+
+def known_covariance(fit: Fit) -> Covariance | None:
+    """Where the weights are one over each row's known variance."""
+    if not isinstance(fit, TallFit):
+        return None
+    return Covariance(np.eye(fit.rank), 1.0, math.inf, np.zeros((fit.rank, 0)))
 
 
 def wald(fit: TallFit, directions: Floats, robust: Covariance | None) -> FTest:
     """That y has no part in the orthonormal `directions` (rank, q). Classically, the usual F."""
     q, df = directions.shape[1], robust.df if robust else fit.df_resid
-    if not (q and fit.sigma > 0):
+    if not (q and (sigma := robust.sigma if robust else fit.sigma) > 0):
         return FTest(np.nan, q, df)
-    parts = fit.effects[fit.factors.kept] / fit.sigma @ directions
+    parts = fit.effects[fit.factors.kept] / sigma @ directions
     if not robust:
         return FTest(float(parts @ parts) / q, q, df)
     variances, axes = np.linalg.eigh(directions.T @ robust.meat @ directions)

@@ -63,7 +63,7 @@ class Canvas:
         drawn, across, up = data_points(self.fit, self.across)
         y_range = padded(self.fit.design.extent(self.fit.formula.response), share=0.2)
         note = drawn.note or note
-        if weights := self.fit.model.weights:
+        if weights := self.fit.model.weights or self.fit.model.sigma:
             note += f" Rows are weighted by {weights}."
         # Only a chart that shows the answer has a legend, so its place gives nothing away.
         falls = any("name" in each for each in lines) and self.fit.optimum.coefficients[1] < 0

@@ -1,12 +1,12 @@
 """The fit's chart, which suits the model: curves, group means, or observed against predicted."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from webapp.charts.axes import predicted_axis, response_axis
+from webapp.charts.axes import Up, predicted_axis, response_axis
 from webapp.charts.figure import (
-    SERIES,
     Axis,
     Figure,
     compact,
@@ -17,7 +17,7 @@ from webapp.charts.figure import (
     named,
     padded,
 )
-from webapp.charts.fit.curves import curves
+from webapp.charts.fit.curves import Curves
 from webapp.charts.fit.overlays import (
     MOST_OVERLAID,
     hollow,
@@ -33,31 +33,38 @@ from webapp.charts.fit.overlays import (
 from webapp.charts.marks import Drawing, jittered, level_axis, means, prediction_mark
 from webapp.charts.scatter import Scatter, points, sample, scatter
 from webapp.explain.point import Point
+from webapp.explain.unknowns import Found
 from webapp.formatting import share
 from webapp.models.encoding import Category
 from webapp.models.fit import Fit, memoised
 from webapp.models.prediction import predict_rows
 from webapp.models.solving import Solution
+from webapp.query.spec import Look
 
 MOST_LEVELS = 24
 
 
 def fit_chart(
-    fit: Fit, solved: Solution, point: Point | None = None, with_band: bool = True, **layout: Any
+    fit: Fit,
+    solved: Solution,
+    look: Look,
+    point: Point | None = None,
+    found: Found | None = None,
+    layout: Mapping[str, dict[str, Any]] | None = None,
 ) -> Figure:
     design = fit.design
     category = design.encoding.category_of(design.groups[0]) if len(design.groups) == 1 else None
     levels = len(category.labels) if category else np.inf
-    if len(design.numeric) == 1 and (not design.groups or levels <= len(SERIES)):
-        traces, note, axes = curves(fit, solved, category, point, with_band)
+    if design.has_curves:
+        traces, note, axes = Curves(fit, look).drawn(solved, point, found)
     elif category and not design.numeric and levels <= MOST_LEVELS:
         traces, note, axes = _means(fit, solved, category, point)
     else:
         traces, note, axes = _observed_against_predicted(fit, solved, point)
-    for name, more in layout.items():
+    for name, more in (layout or {}).items():
         axes[name] = axes.get(name, {}) | more
     description = (
-        f"{fit.formula.response.label} in {len(design.sample.rows):,} rows, with the fitted model; "
+        f"{fit.formula.response.shown} in {len(design.sample.rows):,} rows, with the fitted model; "
         f"R² is {share(fit.statistics.r2)}."
     )
     return figure("fit", "Fit", description, traces, noted(solved, note), **axes)
@@ -74,12 +81,14 @@ def _means(fit: Fit, solved: Solution, category: Category, point: Point | None) 
         traces[-1] |= named("optimum")
         traces.append(dots(traces[-1]["x"], reached, "--run", 11, "diamond", **short_name(solved)))
     if left_out := left_out_rows(fit):
-        traces.append(hollow(fit, jittered(category.codes(left_out[name])), left_out, across))
+        traces.append(hollow(Up(fit), jittered(category.codes(left_out[name])), left_out, across))
     if test := test_rows(fit):
-        traces.append(tested(fit, jittered(category.codes(test[name])), test, across))
+        traces.append(tested(Up(fit), jittered(category.codes(test[name])), test, across))
     if point:
         traces.append(
-            prediction_mark([int(category.codes(np.array([point.inputs[name]]))[0])], point)
+            prediction_mark(
+                [int(category.codes(np.array([point.inputs[name]]))[0])], point.modelled
+            )
         )
     note = f"{drawn.note} Diamonds: each group’s fitted value."
     return traces, note, {"xaxis": level_axis(across, category), "yaxis": up.layout()}
@@ -122,13 +131,13 @@ def _observed_against_predicted(fit: Fit, solved: Solution, point: Point | None)
             traces.append(overlay | legend)
     if left_out := left_out_rows(fit):
         traces.append(
-            hollow(fit, model.predict(design.encoding.matrix(left_out)), left_out, across)
+            hollow(Up(fit), model.predict(design.encoding.matrix(left_out)), left_out, across)
         )
     if test := test_rows(fit):
-        traces.append(tested(fit, model.predict(design.encoding.matrix(test)), test, across))
+        traces.append(tested(Up(fit), model.predict(design.encoding.matrix(test)), test, across))
     if point:
         ends = [min(ends[0], point.modelled["fit"]), max(ends[1], point.modelled["fit"])]
-        traces.append(prediction_mark([point.modelled["fit"]], point))
+        traces.append(prediction_mark([point.modelled["fit"]], point.modelled))
     traces.append(line(ends, ends, "--accent", meta="fit"))
     note = f"Observed against predicted: on the line, they agree. {drawn.note}"
     return traces, note, {"xaxis": across.layout(), "yaxis": up.layout()}

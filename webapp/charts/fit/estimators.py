@@ -42,7 +42,7 @@ def _marks(fit: Fit) -> list[dict[str, object]]:
 
 
 def _coefficient_path(fit: Fit, path: PenaltyPath) -> Figure:
-    names = fit.design.encoding.names[fit.formula.intercept :]
+    names = fit.design.encoding.shown_names[fit.formula.intercept :]
     order = np.argsort(-np.abs(path.standardised).mean(axis=0), kind="stable")[:MOST_PATHS]
     x, traces = significant(path.lambdas), []
     for place, index in enumerate(order):

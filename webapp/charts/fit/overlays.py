@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from webapp.charts.axes import response_axis
+from webapp.charts.axes import Up
 from webapp.charts.figure import Axis, Trace, named
 from webapp.charts.scatter import points, sample
-from webapp.formula.transforms import Vector, transformed
+from webapp.formula.transforms import Vector
 from webapp.models.fit import Fit
 from webapp.models.holdout import held_out
 from webapp.models.sample import Inputs
@@ -58,10 +58,8 @@ def left_out_rows(fit: Fit) -> Inputs:
     return {name: values[drawable] for name, values in inputs.items()} if drawable.any() else {}
 
 
-def hollow(fit: Fit, x: Vector, left_out: Inputs, across: Axis) -> Trace:
-    response = fit.formula.response
-    y = transformed(response.function, left_out[response.column])
-    trace = points(x, y, left_out[""].astype(np.intp), across, response_axis(fit))
+def hollow(up: Up, x: Vector, left_out: Inputs, across: Axis) -> Trace:
+    trace = points(x, up.place(left_out), left_out[""].astype(np.intp), across, up.axis)
     marker = {"color": "--run", "size": 10, "symbol": "circle-open", "line": {"width": 2}}
     return trace | named("left out") | {"marker": marker, "meta": "left out"}
 
@@ -74,8 +72,8 @@ def test_rows(fit: Fit) -> Inputs:
     return {name: v[some] for name, v in {**test.inputs, "": test.rows.astype(float)}.items()}
 
 
-def tested(fit: Fit, x: Vector, rows: Inputs, across: Axis) -> Trace:
-    size, total = len(rows[""]), len(fit.sample.held_out)
+def tested(up: Up, x: Vector, rows: Inputs, across: Axis) -> Trace:
+    size, total = len(rows[""]), len(up.fit.sample.held_out)
     marker = {"color": "--series-3", "size": 10 if size < 50 else 7, "symbol": "diamond"}
     name = named(f"test set ({size} of {total:,})" if size < total else "test set")
-    return hollow(fit, x, rows, across) | name | {"marker": marker, "meta": "test"}
+    return hollow(up, x, rows, across) | name | {"marker": marker, "meta": "test"}

@@ -14,6 +14,7 @@ from webapp.models.fit import Fit
 from webapp.models.prediction import predict_rows
 from webapp.models.solving import Solution
 from webapp.options import Line
+from webapp.query.spec import Look
 
 
 def bare_chart(fit: Fit) -> Figure:
@@ -78,10 +79,11 @@ def drag_chart(fit: Fit, solved: Solution) -> Figure:
     return fit_chart(
         fit,
         solved,
-        point=None,
-        with_band=False,  # it would flood the fixed frame
-        legend={"yanchor": "top"},
-        **_frame(still, Along(still, still.design.numeric[0]), 0.3),
+        Look(show_band=False),  # it would flood the fixed frame
+        layout={
+            "legend": {"yanchor": "top"},
+            **_frame(still, Along(still, still.design.numeric[0]), 0.3),
+        },
     )
 
 

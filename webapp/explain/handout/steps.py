@@ -118,7 +118,7 @@ class Handout:
 
     def matrix(self, kept: Flags | None = None, intercept: bool = True) -> Quantity:
         """X, of the terms that are `kept`."""
-        names = np.array(self.fit.design.encoding.names, dtype=object)
+        names = np.array(self.fit.design.encoding.shown_names, dtype=object)
         columns = np.arange(not intercept, len(names)) if kept is None else kept
         text = "X has a row for each row of data and a column for each term: "
         text += f"{listed(names[columns], 7)}."

@@ -87,10 +87,12 @@ class TallFit(Fit):
     def of(problem: Problem, factors: Factorisation, algorithm: Algorithm) -> TallFit:
         kept, units = factors.kept[:-1], factors.basis.units
         scaled = 0.0 - factors.original_inverse[:-1, -1]
-        if factors.triangle[-1, -1] == 0:
-            # In an exact fit, a coefficient whose contribution is below rounding error is zero.
+        if (fits_exactly := factors.triangle[-1, -1] == 0) or algorithm == "extended_cholesky":
+            # A coefficient that contributes less than rounding does is zero: the data's rounding
+            # in an exact fit, and else that of double-double.
+            rounding = 8 * (EPSILON if fits_exactly else EPSILON**2)
             sizes = norms(factors.basis.to_original(factors.triangle) * units)
-            scaled[np.abs(scaled) * sizes[:-1] < 8 * EPSILON * norm(factors.triangle[:, -1])] = 0
+            scaled[np.abs(scaled) * sizes[:-1] < rounding * norm(factors.triangle[:, -1])] = 0
         coefficients = np.where(kept, scaled * units[:-1] / units[-1], np.nan)
         return TallFit(problem, coefficients, int(np.count_nonzero(kept)), algorithm, factors)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from webapp.charts.descent.cost import cost_chart
-from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.estimators import estimator_charts
 from webapp.charts.fit.plane import has_plane, plane_chart
 from webapp.charts.fit.residuals import residual_chart
@@ -25,6 +24,7 @@ from webapp.models.solving import (
     without_dust_squared,
 )
 from webapp.query.analysis import Analysis
+from webapp.views.tabs.figure import can_straighten, main_chart
 
 MOST_BASELINES = 8
 
@@ -32,8 +32,8 @@ MOST_BASELINES = 8
 class FitTab:
     def __init__(self, analysis: Analysis) -> None:
         fit, solved, view = analysis.fit, analysis.solution, analysis.spec.view
-        self.has_plane = has_plane(fit)
-        first = plane_chart(fit) if self.has_plane and view.plane else fit_chart(fit, solved)
+        self.has_plane, self.can_straighten = has_plane(fit), can_straighten(fit)
+        first = plane_chart(fit) if self.has_plane and view.plane else main_chart(analysis)
         others = estimator_charts(fit)
         if "gd" in fit.estimator.solvers and fit.affords("descent"):
             run = solved if solved.descent else default_descent(fit)
@@ -47,7 +47,7 @@ class Estimates:
     """The coefficients' table, their meaning in words, and the analysis of variance."""
 
     def __init__(self, fit: Fit, solved: Solution) -> None:
-        table, names, model = fit.coefficients, fit.design.encoding.names, fit.model
+        table, names, model = fit.coefficients, fit.design.encoding.shown_names, fit.model
         shown, digits = listed_terms(fit), digits_needed(fit)
         estimates = without_dust(fit)[shown]
         values = ["left out" if math.isnan(v) else number(v, digits) for v in estimates]

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from webapp.charts.figure import Figure
-from webapp.charts.fit.chart import fit_chart
 from webapp.charts.models import learning_chart, subset_charts
 from webapp.explain.point import error_units
 from webapp.explain.remedies import refitted
@@ -16,6 +15,7 @@ from webapp.models.holdout import held_out, learning_curve
 from webapp.models.selection import select
 from webapp.query.analysis import Analysis
 from webapp.regression.arrays import ratio
+from webapp.views.tabs.figure import main_chart
 
 SHARES = [("", "None"), ("0.2", "20%"), ("0.25", "25%"), ("0.5", "50%")]
 
@@ -109,6 +109,6 @@ class TestSet:
         self.units = error_units(fit)
         self.again = None if fit.sample.split else {"seed": str(seed + 1)}
         self.figures = [
-            fit_chart(fit, analysis.solution),
+            main_chart(analysis),
             *([learning_chart(curve)] if curve else []),
         ]

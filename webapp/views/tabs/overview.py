@@ -26,8 +26,7 @@ MOST_CORRELATED, MOST_PLOTTED, MOST_SPECKS, MOST_LEVELS = 12, 6, 400, 4
 class Described(NamedTuple):
     name: str
     kind: str
-    counts: list[str]  # of values and of gaps
-    statistics: list[str]  # none for a category
+    cells: list[str]  # a category has only the counts
     levels: str
     bars: str
 
@@ -43,7 +42,7 @@ class Pair(NamedTuple):
 
 
 class OverviewTab:
-    headings = ("Mean", "SD", "Min", "Q1", "Median", "Q3", "Max")
+    headings = ("Count", "Gaps", "Mean", "SD", "Min", "Q1", "Median", "Q3", "Max")
 
     def __init__(self, source: Memo[Table], fit: Fit | None, view: View, limits: Limits) -> None:
         table = source.value
@@ -81,13 +80,13 @@ def _described(column: Column, found: Description) -> Described:
         [f"{found.count:,}", f"{found.gaps:,}"],
     )
     if column.question or not found.count:
-        return Described(column.name, kind, counts, [], "", "")
+        return Described(column.name, kind, counts, "", "")
     if column.kind == "category":
         order = np.argsort(-found.counts, kind="stable")[: np.count_nonzero(found.counts)]
         top = (f"{column.levels[j][:30]} ({found.counts[j]:,})" for j in order[:MOST_LEVELS])
         levels = f"{counted(len(order), 'level')}: {', '.join(top)}"
         levels += ", …" if len(order) > MOST_LEVELS else ""
-        return Described(column.name, kind, counts, [], levels, bars(found.counts[order[:12]]))
+        return Described(column.name, kind, counts, levels, bars(found.counts[order[:12]]))
 
     def spelled(value: float) -> str:
         if column.origin:
@@ -96,12 +95,14 @@ def _described(column: Column, found: Description) -> Described:
 
     sd = number(found.sd) + (" days" if column.origin else "")
     statistics = [spelled(found.mean), sd, *map(spelled, found.quartiles)]
-    return Described(column.name, kind, counts, statistics, "", bars(found.counts))
+    return Described(column.name, kind, counts + statistics, "", bars(found.counts))
 
 
 def _pair(y: str, x: str, r: float, values: dict[str, np.ndarray]) -> Pair:
     path = specks(values[x], values[y]) if x != y and {x, y} <= values.keys() else ""
-    reset = dict.fromkeys((*tied_to("terms", "tab"), "at", "view"))
+    reset = dict.fromkeys(
+        (*tied_to("terms", "tab"), "at", "view", "sigma", "xlabel", "ylabel", "find", "unknowns")
+    )
     fit = None if x == y else {**NO_TERMS, **reset, "y": y, "x": x}
     shown = number(r) if np.isnan(r) else f"{round(r, 2) + 0:.2f}".replace("-", "−")
     return Pair(y, x, shown, round(55 * np.nan_to_num(abs(r))), r < 0, path, fit)

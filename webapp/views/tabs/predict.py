@@ -2,14 +2,15 @@
 
 import math
 
-from webapp.charts.fit.chart import fit_chart
 from webapp.charts.fit.degrees import degree_chart
 from webapp.explain.overfitting import overfitting
 from webapp.explain.point import as_shown, entry_fields, error_units, predict_at, predict_point
+from webapp.explain.unknowns import as_rows, find_unknowns, reading_column, typed_lines
 from webapp.formatting import number
 from webapp.messages import RequestError
 from webapp.models.prediction import predicted_name
 from webapp.query.analysis import Analysis
+from webapp.views.tabs.figure import main_chart
 
 
 class PredictTab:
@@ -22,7 +23,14 @@ class PredictTab:
                 point = predict_at(fit, {name: value for name, value, _ in self.fields})
         except RequestError as refusal:
             self.mistake = refusal
-        self.figure = fit_chart(fit, analysis.solution, point)
+        self.reading, self.typed = reading_column(fit), typed_lines(analysis.spec.view)
+        self.unknowns, self.misread, self.cautions = [], None, []
+        try:
+            if self.reading and (found := find_unknowns(fit, self.typed, "unknowns")):
+                self.unknowns, self.cautions = list(as_rows(fit, found)), found.notices
+        except RequestError as refusal:
+            self.misread = refusal
+        self.figure = main_chart(analysis, point if at or not self.unknowns else None)
         self.errors, self.error_units = overfitting(analysis), error_units(fit)
         self.degree_figure = self.errors.degrees and degree_chart(fit, self.errors.degrees)
 

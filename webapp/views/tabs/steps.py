@@ -31,7 +31,7 @@ class StepsTab:
             run = replace(run, solver=solver)
         self.solved = solved = solve(fit, run)
         self.notices = run_notices(fit, solved) if self.is_textbook else []
-        self.x, self.y = fit.design.encoding.names[-1], fit.formula.response.label
+        self.x, self.y = fit.design.encoding.shown_names[-1], fit.formula.response.shown
 
         handout, estimates = Handout(fit), without_dust(fit, solved.estimates)
         if solved.direct:
