@@ -126,6 +126,7 @@ CASES |= {
     for query in [
         {"se": "cluster", "cluster": "firm", "weights": "w", "alternative": "less"},
         {"se": "hac", "lags": 3, "weights": "w", "test": "0.2"},
+        {"sigma": "w", "formula": "log(y) ~ a"},
         {"versus": VERSUS},
         {"versus": VERSUS, "se": "cluster", "cluster": "firm"},
         {"versus": VERSUS, "penalty": "ridge", "lambda": 0.1},

@@ -42,6 +42,8 @@ MODELS = [
     {"y": "y", "x": "x", "degree": "3"},
     {"y": "y", "x": "a"},
     {"y": "y", "x": "a", "intercept": "0"},
+    {"formula": "log(y) ~ x"},
+    {"formula": "1/y ~ I(1/x)"},
     {"formula": "y ~ g"},
     {"formula": "y ~ a * g"},
     {"formula": "y ~ x + a"},
@@ -63,6 +65,10 @@ OPTIONS = {
     "let": ["q = 1/x", "p = a > 1"],
     "sort": ["a", "(residual)"],
     "by": ["x", "g"],
+    "sigma": ["w", "x"],
+    "find": ["4", "1e140"],
+    "unknowns": ["a: 3 4\n7"],
+    **{name: ["1"] for name in ("straight", "show_equation", "show_sticks", "logx", "logy")},
     "rate": ["1e-200", "0.1", "3", "1e100"],
     "iterations": ["1", "50"],
     "batch": ["1", "99999999999"],
@@ -87,7 +93,7 @@ OPTIONS = {
     "spellings": ["merged"],
 }
 ALWAYS_VALID = {*OPTIONS} - {"solver", "weights", "loss", "start", "move", "guess", "header"}
-ALWAYS_VALID -= {"at.x", "at.a", "versus", "test", "where", "let"}
+ALWAYS_VALID -= {"at.x", "at.a", "versus", "test", "where", "let", "sigma", "find"}
 pairs = st.sampled_from([(name, value) for name, values in OPTIONS.items() for value in values])
 junk = st.tuples(
     st.sampled_from(

@@ -41,6 +41,8 @@ def get(client, data, route, query):
             {"degree": 2},
             {"se": "hc3"},
             {"scale": 0},
+            {"sigma": "w", "find": 3},
+            {"formula": "log(y) ~ x", "find": 3, "show_equation": 1},
             {"x": ["x", "w"], "subsets": 1, "versus": "y ~ x"},
             {"test": 0.3, "se": "hac"},
         ]
