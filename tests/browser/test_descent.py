@@ -121,7 +121,7 @@ def test_worked_steps_use_the_users_numbers(page):
     user.choose(page, "Solver", "svd")
     expect(page.locator("#singular mtd")).to_have_text(["4.07914", "0.600491"])
     page.goto(page.url.partition("?")[0] + "?" + BY_HAND.replace("descent", "steps"))
-    expect(page.locator("#update-1 mtable").last.locator("mtd")).to_have_text(["0.81", "1.8133"])
+    expect(page.locator("#update-1 mtable").last.locator("mtd")).to_have_text(["0.81", "1.81333"])
 
 
 def test_compare_shows_the_normal_equation_losing_digits(page):

@@ -33,10 +33,10 @@ def test_pickers_and_formula_stay_in_step(page):
 def test_a_formula_error_points_at_its_place(page):
     user.paste(page)
     user.unfold(page, "Model")
-    user.enter(page, "Formula", "y ~ x + sin(x)")
-    expect(page.locator("#controls .error")).to_contain_text("no function “sin”")
+    user.enter(page, "Formula", "y ~ x + sinh(x)")
+    expect(page.locator("#controls .error")).to_contain_text("no function “sinh”")
     expect(page.locator("#controls mark")).to_have_text("s")
-    expect(page.get_by_label("Formula")).to_have_value("y ~ x + sin(x)")
+    expect(page.get_by_label("Formula")).to_have_value("y ~ x + sinh(x)")
     user.click(page, "Use y ~ x")
     expect(page.locator("#equation")).to_have_text("y = 2.3 + 2.9x")
     user.enter(page, "Formula", "y ~ x + x^2")

@@ -33,7 +33,8 @@ def crowd(settings, monkeypatch):
     Thread(target=server.serve_forever, daemon=True).start()
     with closing(app.extensions["store"]), ExitStack() as crowd:
         for _ in range(scheduling.AT_ONCE):
-            crowd.enter_context(queue.turn(scheduling.Ticket(queue), 0))
+            queue.admit(ticket := scheduling.Ticket(queue), 0)
+            crowd.callback(queue.release, ticket)
         crowd.url = f"http://127.0.0.1:{server.port}"
         yield crowd
     server.shutdown()

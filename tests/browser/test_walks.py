@@ -25,6 +25,9 @@ TYPED = {
     "where": ["a > 2", 'g == "u"', "", "a >", "a > 99"],
     "overlay": ["0.2", "", "-1", "quick"],
     "guess": ["1", "6,1", "-2.5", "steep"],
+    "test": ["a > 6", "0.3", "a >"],
+    "from.a": ["3", "", "low"],
+    "caption": ["One", ""],
     "at.a": ["3", "1,5", "soon"],
 }
 PATIENCE = 2000  # milliseconds; an answer may take a control away before it is reached
@@ -113,7 +116,9 @@ class Walker:
         raise AssertionError("No control can be used")
 
 
-@pytest.mark.parametrize(("seed", "view"), list(enumerate(["fit", "descent", "guess", "drag"])))
+@pytest.mark.parametrize(
+    ("seed", "view"), list(enumerate(["fit", "descent", "guess", "drag", "models"]))
+)
 def test_after_any_walk_the_screen_equals_a_fresh_load_of_its_address(new_page, seed, view):
     page, fresh = new_page(), new_page()
     user.slow_down(page, 20, 600, seed)

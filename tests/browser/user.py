@@ -63,8 +63,8 @@ def tab(page, name):
     settled(page)
 
 
-def click(page, name):
-    page.get_by_role("link", name=name).first.click()
+def click(page, name, **exactly):
+    page.get_by_role("link", name=name, **exactly).first.click()
     settled(page)
 
 
@@ -101,7 +101,9 @@ def trace(page, chart, meta):
 
 
 def score(page, name):
-    return page.locator("#scores div", has=page.get_by_text(name, exact=True)).locator("dd")
+    return page.locator(
+        ":is(#scores, #model-statistics) div", has=page.get_by_text(name, exact=True)
+    ).locator("dd")
 
 
 def centre(locator):

@@ -10,7 +10,7 @@ from tests.api import json_at, upload, workbook
 from tests.views.test_api import DATA
 from webapp.app import create_app
 from webapp.query.address import Address
-from webapp.query.spec import NAMES, TabName, read_spec, tidy
+from webapp.query.spec import NAMES, Look, TabName, names_in, read_spec, tidy
 from webapp.settings import Limits
 
 ROWS = DATA.assign(g=DATA.g.where(DATA.index > 1, "Red")).head(40).round(2)
@@ -75,6 +75,23 @@ CHANGES = {
     "column": ("view=data", "column=2"),
     "unused": ("view=data&exclude=1", "unused=1"),
     "edit": ("view=data", "edit=1"),
+    "let": ("let=q=a^2&x=q", "let=r=q%2B1"),
+    "where": ("view=overview", "where=d>3"),
+    "by": ("", "by=g"),
+    "test": ("view=models", "test=0.3"),
+    "cluster": ("se=cluster&cluster=d", "cluster=g"),
+    "lags": ("se=hac", "lags=9"),
+    "alternative": ("", "alternative=less"),
+    "versus": ("view=models", "versus=y~b"),
+    "subsets": ("x=b&view=models", "subsets=1"),
+    "term_tests": ("x=g", "term_tests=1"),
+    "sort": ("view=data", "sort=b"),
+    "descending": ("view=data&sort=b", "descending=1"),
+    "sigma": ("", "sigma=w"),
+    "find": ("view=predict", "find=9"),
+    "unknowns": ("view=predict", "unknowns=9"),
+    "show_band": ("", "show_band=0"),
+    **{name: ("formula=y~log(a)", f"{name}=1") for name in names_in(Look) if name != "show_band"},
 }
 
 

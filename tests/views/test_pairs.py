@@ -22,8 +22,8 @@ def test_the_scale_of_the_weights_does_not_change_a_typical_miss(client):
     misses = smf.wls("y ~ a", DATA, weights=DATA.w).fit().resid
     expected = np.average(misses**2, weights=DATA.w) ** 0.5
     shown = page(client, DATA.assign(w=1000 * DATA.w).to_csv(), y="y", x="a", weights="w")
-    assert shown.select("#scores dd")[-1].text == f"{expected:.4g}"
-    assert "counts by its w" in shown.select_one("[data-code=weighted]").text
+    assert shown.select("#model-statistics dd")[2].text == f"{expected:.4g}"
+    assert "larger w counts for more" in shown.select_one("[data-code=weighted]").text
 
 
 def test_a_category_with_prediction(client):

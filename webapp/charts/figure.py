@@ -26,7 +26,7 @@ class Figure:
 
 
 def figure(
-    name: str, title: str, description: str, data: Sequence[Trace], note: str = "", **layout: Any
+    name: str, title: str, /, description: str, data: Sequence[Trace], note: str = "", **layout: Any
 ) -> Figure:
     if any(trace.get("showlegend") for trace in data):
         layout["showlegend"] = True

@@ -118,7 +118,7 @@ def _effect(fit: Fit, index: int, piece: Piece) -> str:
     low, high = changes[1:] if changes[0] > 0 else -changes[:0:-1]
     interval = ""
     if np.isfinite(low) and low < high:
-        level = number(100 * fit.model.level)
+        level = number(fit.model.percent)
         doubt = ", so it could be none" if low < 0 else ""
         interval = f" ({level}% interval {spell(low)} to {spell(high)}{doubt})"
     if piece.level is not None:

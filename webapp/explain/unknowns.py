@@ -102,10 +102,16 @@ def _unknown(line: str, column: Column) -> Unknown:
     cells = [cell for cell in re.split(rf"[\s;:]+|{commas}", line.strip()) if cell]
     if column.kind != "number":
         cells = [cell.strip() for cell in re.split(r"[\t;]", line)]
-    elif (named := NAMED.match(line)) and (named[2] == ":" or not _is_value(named[1], column)):
+    elif (named := NAMED.match(line)) and _is_name(named[1], named[2], column):
         return Unknown(named[1].strip(), _unknown(named[3], column).readings)
     first = next((n for n, cell in enumerate(cells) if _is_value(cell, column)), len(cells))
     return Unknown(" ".join(cells[:first]), cells[first:])
+
+
+def _is_name(text: str, ending: str, column: Column) -> bool:
+    if ending == "," and re.search(r"\d$" if column.way == "comma" else r"\d\.\d+$", text):
+        return False  # the comma is within a reading, or after one
+    return ending == ":" or not _is_value(text, column)
 
 
 def _begins_with_a_number(fit: Fit, column: Column, readings: list[str]) -> bool:

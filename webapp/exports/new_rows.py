@@ -38,7 +38,14 @@ def read_new_rows(fit: Fit, raw: bytes) -> NewRows:
         if not written.has_header and cells.width == len(predictors):
             cells.columns = predictors
         if set(predictors) <= set(cells.columns):
-            inputs = {name: values_like(fit, cells[name], written.is_typed) for name in predictors}
+            try:
+                inputs = {
+                    name: values_like(fit, cells[name], written.is_typed) for name in predictors
+                }
+            except Refusal:
+                if reading.header != 0 or not faults:
+                    raise
+                continue
             # What may have been a header is data only if it can be read as data.
             if reading.header != 0 or not any(np.isnan(each[0]) for each in inputs.values()):
                 return NewRows(cells, inputs, _observed(fit, cells, written.is_typed))

@@ -54,6 +54,11 @@ class Model(Options, frozen=True, kw_only=True):
     seed: int = 0  # draws a test set that is a share
     complete: tuple[str, ...] = ()  # further columns in which a row may have no gap
 
+    @property
+    def percent(self) -> float:
+        """The intervals' level."""
+        return 100 * self.level
+
     def as_least_squares(self) -> Model:
         """Without what only later stages use, so that models which differ there share a design."""
         return replace(

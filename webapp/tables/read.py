@@ -99,6 +99,12 @@ def table_of(grid: Grid, body: Body, reading: Reading, limits: Limits) -> Typed:
         *trimmed.notices,
     ]
     summaries = Summaries([]) if reading.summaries else find_summaries(list(columns.values()), rows)
+    if reading.missing and not (summaries.rows or reading.summaries):
+        # Whoever worked out a mean may have counted the values that are now marked as gaps.
+        unmarked, _ = _columns(
+            cells, msgspec.structs.replace(reading, missing=()), body.plan.evidence
+        )
+        summaries = find_summaries(list(unmarked.values()), rows)
     if summaries.rows:
         frame, rows = pl.DataFrame(cells), rows - len(summaries.rows)
         notices.append(_left_out(frame, summaries.rows))

@@ -3,7 +3,7 @@
 import { shown } from "../navigate.js";
 import { allDrafts, unsaved } from "./drafts.js";
 
-const LAYOUT = ["sheet", "header", "delimiter"];
+const LAYOUT = ["sheet", "table", "header", "delimiter"];
 
 /** The present view's editor, unless the cells were typed into another layout of the file. */
 function wayBack(query) {
@@ -28,6 +28,6 @@ export function remind(editing) {
       textContent: "Back to editing",
     });
     notice.append(`You have ${unsaved(cells)}, which this view does not use.`, link);
-    document.querySelector("#analysis:not(.present) #tabs")?.after(notice);
+    document.querySelector("#analysis:not(.present) .tab-row")?.after(notice);
   }
 }

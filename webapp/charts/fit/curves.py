@@ -64,9 +64,9 @@ class Curves:
         traces = [*self._sticks(), *self._points(drawn), *self._curves(solved, reach, has_outer)]
         note, kinds = drawn.note, {trace.get("meta") for trace in traces}
         if "band" in kinds:
-            errors = f", on {errors_name(fit)} errors" if fit.covariance else ""
+            errors = f", on {errors_name(fit)} errors" if fit.model.se != "classic" else ""
             centre = "median" if up.undone else "mean"
-            note += f" Band: {number(100 * fit.model.level)}% interval for the {centre}{errors}."
+            note += f" Band: {number(fit.model.percent)}% interval for the {centre}{errors}."
         if "outer band" in kinds:
             note += " Outer band: for one new row."
         if left_out := left_out_rows(fit):
@@ -99,6 +99,7 @@ class Curves:
                 sizes = inputs[sigma] if is_raw else self.fit.design.problem.row_weights**-0.5
                 bars = {"color": trace["marker"]["color"], "thickness": 1.2, "width": 3}
                 trace = trace | {"error_y": {"array": significant(sizes[mine]), **bars}}
+                trace["marker"] = trace["marker"] | {"size": min(6, trace["marker"]["size"])}
             traces.append(trace)
         return traces
 

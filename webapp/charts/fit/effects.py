@@ -30,7 +30,7 @@ def importance_chart(fit: Fit) -> Figure | None:
     note = "Standard deviations of the response for each standard deviation of the predictor"
     if np.isfinite(margins).any():
         trace["error_x"] = {"array": compact(margins), "color": "--accent", "width": 0}
-        note += f", with {number(100 * fit.model.level)}% intervals"
+        note += f", with {number(fit.model.percent)}% intervals"
     if not all(signed):
         note += ". A diamond is a category, curve or interaction as a whole, which has no sign"
     if len(names) < len(every):

@@ -24,7 +24,8 @@ def dressed(along: Along, up: Up, look: Look) -> tuple[dict[str, Any], str]:
     for name, side, values, label, is_log in sides:
         layout[name] = side.axis.layout() | _titled(side.factor, label)
         if is_log and not side.axis.origin:
-            layout[name]["type"] = "log"
+            is_everyday = values.min() > 1e-4 and values.max() < 1e6
+            layout[name] |= {"type": "log", "exponentformat": "none" if is_everyday else "power"}
             if values.min() <= 0:
                 note = " A log axis cannot show the rows at or below 0."
     if look.caption:
@@ -38,7 +39,7 @@ def dressed(along: Along, up: Up, look: Look) -> tuple[dict[str, Any], str]:
         }
     texts = [_equation(up)] if look.show_equation else []
     if look.show_r2:
-        of = f" (for {literal(fit.formula.response.shown)})" if up.undone else ""
+        of = f", for {literal(fit.formula.response.shown)}" if up.undone else ""
         texts.append(f"R² = {share(fit.statistics.r2)}{of}")
     if not texts:
         return layout, note
@@ -47,7 +48,7 @@ def dressed(along: Along, up: Up, look: Look) -> tuple[dict[str, Any], str]:
         {"x": 0.98, "align": "right"} if heights[0] > heights[1] else {"x": 0.02, "align": "left"}
     )
     annotation = {"text": "<br>".join(texts), "xref": "paper", "yref": "paper", "y": 0.98}
-    style = {"showarrow": False, "font": {"color": "--ink", "size": 15}}
+    style = {"showarrow": False, "font": {"color": "--ink"}}
     return {**layout, "annotations": [annotation | corner | style]}, note
 
 

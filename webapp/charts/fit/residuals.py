@@ -31,7 +31,7 @@ def residual_chart(fit: Fit, solved: Solution) -> Figure:
             x[some], part.y - short.predict(part.X), rows[some], across, RESIDUAL, "--run"
         )
         traces = [*traces[:-1], traces[-1] | named("optimum"), misses | short_name(solved)]
-    rmse = number(fit.mean_square**0.5)
+    rmse, response = number(fit.mean_square**0.5), fit.formula.response
     return figure(
         "residuals",
         "Residuals",
@@ -39,6 +39,6 @@ def residual_chart(fit: Fit, solved: Solution) -> Figure:
         traces,
         noted(solved, drawn.note),
         xaxis=across.layout(),
-        yaxis=RESIDUAL.layout(),
+        yaxis=(Axis(f"residual, in {response.shown}") if response.function else RESIDUAL).layout(),
         shapes=[rule("y", 0, color="--accent")],
     )

@@ -66,7 +66,7 @@ def _slope_from_r(handout: Handout, dy: Quantity, sxy: Quantity, sxx: Quantity, 
     sx, sy = derived("s_x", root(sxx / df)), derived("s_y", root(syy / df))
     for quantity in (r, sx, sy):
         step.add(quantity, in_numbers=True)
-    step.add(derived("b", r * (sy / sx), b), "slope-from-r", in_numbers=True)
+    step.add(derived("", r * (sy / sx), b), "slope-from-r", in_numbers=True)
 
 
 def _weigh(handout: Handout, X: Quantity, y: Quantity) -> tuple[Quantity, Quantity]:

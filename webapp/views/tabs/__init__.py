@@ -18,7 +18,7 @@ from webapp.views.tabs.steps import StepsTab
 
 # Each tab's parts, by view, with their labels. A tab opens on its first.
 TABS: dict[str, dict[TabName, str]] = {
-    "Fit": {"fit": "Fit", "effects": "Effects"},
+    "Fit": {"fit": "Charts", "effects": "Effects"},
     "Descent": {"descent": "Watch", "compare": "Compare solvers"},
     "Steps": {"steps": ""},
     "Checks": {"checks": ""},

@@ -64,7 +64,7 @@ class Estimates:
                 defined(fit, "Std. error", name=error): list(map(number, table.std_error[shown])),
                 defined(fit, "t"): [number(value, 3) for value in t],
                 defined(fit, "p", name=p): list(map(p_value, table.p[shown])),
-                defined(fit, "interval", name=f"{number(100 * model.level)}% interval"): [
+                defined(fit, "interval", name=f"{number(model.percent)}% interval"): [
                     number(low) if math.isnan(low) else f"{number(low)} to {number(high)}"
                     for low, high in zip(table.low[shown], table.high[shown], strict=True)
                 ],

@@ -40,7 +40,7 @@ class PredictTab:
         self.value, self.intervals = "", []
         if point:
             self.value, *ends = as_shown(fit, point)
-            level = number(100 * fit.model.level)
+            level = number(fit.model.percent)
             weight = " of weight 1" if fit.model.weights else ""
             meanings = (
                 f"{level}% confidence interval, for the {'median' if function else 'mean'}",
