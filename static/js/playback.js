@@ -1,4 +1,4 @@
-// The Descent tab. One scrubber moves four charts, from frames that came with the page.
+// The player of Descent and Simulate. One scrubber moves the charts, from frames that came with the page.
 
 import { geometry, isDrawn, move, restore } from "./charts.js";
 import { editOf } from "./fields.js";
@@ -26,7 +26,14 @@ function predictions(frame) {
   return film.base.map((base, i) => weights.reduce((sum, w, k) => sum + w * film.basis[k][i], base));
 }
 
-function traces(frame) {
+/** A simulation's frame holds its traces, or how many points to keep of a trail. */
+function drawsTraces(frame) {
+  const kept = ({ x, y }, count) => ({ x: x.slice(0, count), y: y.slice(0, count) });
+  const traces = Object.entries(film.frames[frame]);
+  return Object.fromEntries(traces.map(([name, own]) => [name, name in film.trails ? kept(film.trails[name], own) : own]));
+}
+
+function descentTraces(frame) {
   const all = predictions(frame);
   const fitted = all.slice(0, film.y.length);
   const across = film.x ?? fitted;
@@ -50,10 +57,10 @@ function show(frame, plots = document.querySelectorAll(".stage .plot")) {
   const scrubber = byId("scrubber");
   scrubber.value = frame;
   frame = scrubber.valueAsNumber;
-  const moved = traces(frame);
+  const moved = film.frames ? drawsTraces(frame) : descentTraces(frame);
   for (const plot of plots) move(plot, moved);
   const [step, cost, equation] = film.captions[frame];
-  scrubber.setAttribute("aria-valuetext", `Step ${step}, cost ${cost}`);
+  scrubber.setAttribute("aria-valuetext", `${film.frames ? "Draw" : "Step"} ${step}, ${scrubber.dataset.measure ?? "cost"} ${cost}`);
   byId("now-step").textContent = step;
   byId("now-cost").textContent = cost;
   byId("now-equation").textContent = equation;
@@ -120,6 +127,22 @@ document.addEventListener("click", (event) => {
   const contours = event.target.closest("[data-chart=contours] .plot");
   if (isDrawn(contours) && film?.plane) setStart(contours, event);
 });
+
+// Quick clicks add up, and the new draws then fall in from where the old ones ended.
+document.addEventListener("click", (event) => {
+  const { draw, most } = event.target.closest("[data-draw]")?.dataset ?? {};
+  if (!draw || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const before = film.steps.at(-1);
+  change({ draws: ([now = 1000]) => Math.min(+now + +draw, most) });
+  whenShown(() => {
+    const first = film?.frames ? film.steps.findIndex((step) => step > before) : -1;
+    if (first < 0 || first === last() || matchMedia("(prefers-reduced-motion)").matches) return;
+    show(first);
+    play();
+  });
+}, { capture: true });
 
 document.addEventListener("input", ({ target }) => {
   if (target.id === "scrubber") step(0);

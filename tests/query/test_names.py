@@ -90,6 +90,10 @@ CHANGES = {
     "sigma": ("", "sigma=w"),
     "find": ("view=predict", "find=9"),
     "unknowns": ("view=predict", "unknowns=9"),
+    "simulate": ("view=simulate", "simulate=permutation"),
+    "draws": ("view=simulate&simulate=bootstrap", "draws=7"),
+    "size": ("view=simulate&simulate=samples", "size=9"),
+    "term": ("x=b&view=simulate&simulate=bootstrap", "term=b"),
     "show_band": ("", "show_band=0"),
     **{name: ("formula=y~log(a)", f"{name}=1") for name in names_in(Look) if name != "show_band"},
 }

@@ -10,8 +10,13 @@ from webapp.query.address import Address
 from webapp.query.spec import Comparing, Look, View, names_in
 from webapp.store.rooms import Activity
 
-ACTIVITIES: dict[Activity, str] = {"guess": "Guess together", "collect": "Collect more rows"}
+ACTIVITIES: dict[Activity, str] = {
+    "guess": "Guess together",
+    "collect": "Collect more rows",
+    "sample": "Sample together",
+}
 MOST_EARLIER_ROWS = 5_000  # the table is rebuilt for each entry
+FEWEST_TO_SAMPLE = 6
 # The seed draws the folds that choose a penalty's λ.
 NOT_THE_MODEL = set(names_in(View, Look, Run)) - {"seed"}
 
@@ -22,6 +27,7 @@ def model_only(address: Address) -> Address:
 
 def for_a_room(activity: Activity, view: Address) -> Address:
     """A room has one model, and the rows that a class sends belong to no cluster."""
+    view = view.without("draws", "term", *(() if activity == "sample" else ("simulate", "size")))
     is_clustered = activity == "collect" and view.get("se") == "cluster"
     return view.without(*names_in(Comparing), *(("se", "cluster") if is_clustered else ()))
 
@@ -31,8 +37,9 @@ def collected(fit: Fit) -> list[str]:
     return originals(fit.table, [*fit.formula.predictors, fit.formula.response.column])
 
 
-def offered(fit: Fit) -> dict[Activity, str]:
-    return {name: label for name, label in ACTIVITIES.items() if not objection(name, fit)}
+def offered(fit: Fit, only: Activity | None = None) -> dict[Activity, str]:
+    wanted = [only] if only else list(ACTIVITIES)
+    return {name: ACTIVITIES[name] for name in wanted if not objection(name, fit)}
 
 
 def objection(activity: Activity, fit: Fit) -> RequestError | None:
@@ -41,7 +48,19 @@ def objection(activity: Activity, fit: Fit) -> RequestError | None:
     if design.groups or len(design.numeric) != 1:
         remedies = [_plain_line(fit, x, f"Use only {x}") for x in design.numeric[:3]]
         return RequestError("A room needs one numeric predictor, and no other.", remedies=remedies)
-    return _against_guessing(fit) if activity == "guess" else _against_collecting(fit)
+    against = {"guess": _against_guessing, "collect": _against_collecting}
+    return against.get(activity, _against_sampling)(fit)
+
+
+def _against_sampling(fit: Fit) -> RequestError | None:
+    if len(fit.sample.rows) < FEWEST_TO_SAMPLE:
+        return RequestError(f"A class needs at least {FEWEST_TO_SAMPLE} rows to draw from.")
+    if fit.design.is_line and fit.estimator.inference:
+        return None
+    return RequestError(
+        "A class draws slopes. That needs a straight line, fitted by least squares.",
+        remedies=[_plain_line(fit, fit.design.numeric[0], "Use such a line")],
+    )
 
 
 def _against_guessing(fit: Fit) -> RequestError | None:

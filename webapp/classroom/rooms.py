@@ -85,7 +85,7 @@ def close_room(store: Store, room: Room, keep: Callable[[list[Entry]], str | Non
 
     The rows are frozen first. If keeping them then fails, closing again tries again.
     """
-    if room.activity == "guess":
+    if room.activity != "collect":
         store.rooms.cancel(room.token)  # closing must not reveal what is still hidden
     store.rooms.close(room.token)
     if room.activity == "collect" and room.result is None:

@@ -1,6 +1,7 @@
 """A refusal from the core, given the field at fault, the ways out and an HTTP status."""
 
 from webapp import regression
+from webapp.explain.remedies import LEAST_SQUARES
 from webapp.formatting import row_list
 from webapp.formula.tokens import ParseError
 from webapp.messages import Refusal, Remedy, RequestError
@@ -71,6 +72,12 @@ def explained(error: Refusal, address: Address) -> RequestError:
             found.remedies = [Remedy("Remove that model", {"versus": rest})]
         case errors.AboutRows(rows=[_, *_] as rows):
             found.remedies = [Remedy(f"Leave out {row_list(rows)}", leave_out(address, rows))]
+        case errors.BadSimulation(name="estimator"):
+            found.remedies = [Remedy("Use least squares", LEAST_SQUARES)]
+        case errors.BadSimulation(name=name, instead=instead):
+            found.field = name
+            if instead:
+                found.remedies = [Remedy(f"Draw {instead:,}", {name: str(instead)})]
         case errors.NoSuchLevel():
             found.field = f"reference.{error.column}"
             found.remedies = [Remedy(f"Use {error.first} as the baseline", {found.field: None})]

@@ -6,6 +6,7 @@ from typing import Any
 from webapp.explain.notices import notices
 from webapp.explain.point import Point, point_as_dates, predict_point
 from webapp.explain.remedies import require_line
+from webapp.explain.simulation import caveats
 from webapp.explain.unknowns import find_unknowns
 from webapp.messages import RequestError
 from webapp.models.anova import term_tests
@@ -15,6 +16,7 @@ from webapp.models.fit import Fit
 from webapp.models.holdout import held_out
 from webapp.models.prediction import guess_rss
 from webapp.models.selection import Selection, select
+from webapp.models.simulation import Simulation, simulate
 from webapp.models.solving import Solution
 from webapp.query.analysis import Analysis
 
@@ -38,7 +40,7 @@ def answer(analysis: Analysis) -> dict[str, Any]:
     further = [*(point.notices if point else []), *(unknown.notices if unknown else [])]
     if fit.estimator.penalty:
         model["lambda"] = fit.strength
-    found = {
+    found: dict[str, Any] = {
         "data": {
             "rows": table.rows,
             "rows_used": len(design.sample.rows),
@@ -71,6 +73,12 @@ def answer(analysis: Analysis) -> dict[str, Any]:
             {"term": term, "df": each.df_top, "f": each.f, "p": each.p}
             for term, each in term_tests(fit).items()
         ]
+    if analysis.spec.simulating.simulate:
+        simulation = simulate(fit, analysis.spec.simulating, analysis.spec.run.seed)
+        found["simulation"] = _simulation(simulation)
+        found["notices"] += [
+            {"code": notice.code, "text": notice.text} for notice in caveats(fit, simulation)
+        ]
     if point:
         found["prediction"] = _prediction(fit, point)
     if guess := view.guess:
@@ -93,6 +101,17 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
             }
         )
     return {"rows_used": comparison.rows, "models": models}
+
+
+def _simulation(simulation: Simulation) -> dict[str, Any]:
+    tally, plan = simulation.tally(), simulation.plan
+    found = {name: getattr(tally, name) for name in ("mean", "sd", "low", "high")}
+    found |= {"term": simulation.term, "no_slope": len(simulation.slopes) - tally.counted}
+    if plan.scheme == "permutation":
+        found["p"] = tally.p
+    if plan.scheme == "samples":
+        found |= {"size": plan.size, "missed": tally.flagged}
+    return found
 
 
 def _subsets(selection: Selection) -> list[dict[str, Any]]:

@@ -88,3 +88,9 @@ class NoSuchLevel(Refusal):
     def __init__(self, message: str, column: str, first: str) -> None:
         super().__init__(message)
         self.column, self.first = column, first
+
+
+class BadSimulation(Refusal):
+    def __init__(self, message: str, name: str, instead: int | None = None) -> None:
+        super().__init__(message)
+        self.name, self.instead = name, instead  # the choice at fault, and a value that would do

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from webapp.models.comparison import MOST_COMPARED
 from webapp.models.estimators import ESTIMATORS
 from webapp.models.model import Options
+from webapp.models.simulation import Simulating
 from webapp.models.solving import Run
 from webapp.options import HUGE, Count, Line, Option, Rate, Tie
 from webapp.query.address import Address
@@ -18,7 +19,7 @@ from webapp.tables import Reading
 
 TabName = Literal[
     "fit", "effects", "descent", "checks", "predict", "steps", "compare", "guess", "drag", "data",
-    "reading", "report", "models", "overview",
+    "reading", "report", "models", "overview", "simulate",
 ]  # fmt: skip
 PENALTIES = {str(each.penalty): each.choice for each in ESTIMATORS if each.penalty}
 LOSSES = {each.loss: each.choice for each in ESTIMATORS if not each.penalty}
@@ -142,6 +143,7 @@ class Spec:
     estimation: Estimation
     run: Run
     comparing: Comparing
+    simulating: Simulating
     look: Look
     view: View
 

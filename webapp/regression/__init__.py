@@ -52,6 +52,7 @@ from .least_squares.direct import SVDWorking as SVDWorking
 from .least_squares.direct import correct_digits as correct_digits
 from .least_squares.direct import solve_direct as solve_direct
 from .least_squares.fits import Fit as Fit
+from .least_squares.fits import TallFit as TallFit
 from .least_squares.solve import fit as fit
 from .least_squares.solve import least_squares as least_squares
 from .matrix import Levels as Levels
@@ -65,6 +66,11 @@ from .penalised.fits import PenaltyPath as PenaltyPath
 from .penalised.fits import penalised as penalised
 from .penalised.fits import penalty_error as penalty_error
 from .penalised.fits import penalty_path as penalty_path
+from .resampling import Plan as Plan
+from .resampling import Resamples as Resamples
+from .resampling import Scheme as Scheme
+from .resampling import added_variable as added_variable
+from .resampling import resample as resample
 from .robust.huber import HuberFit as HuberFit
 from .robust.huber import huber as huber
 from .sandwich import Covariance as Covariance

@@ -10,7 +10,7 @@ from webapp.store.database import Database
 from webapp.store.schema import entries, rooms
 from webapp.store.tokens import is_token, new_token
 
-Activity = Literal["guess", "collect"]
+Activity = Literal["guess", "collect", "sample"]
 Stage = Literal["open", "revealed", "closed", "cancelled"]  # the last shows students nothing
 LESSON = 2 * 60 * 60  # seconds
 
@@ -33,7 +33,7 @@ class Room:
 
 @dataclass(frozen=True)
 class Entry:
-    """A guess's intercept and slope, or a row's x and y."""
+    """A guess's intercept and slope, or a row's x and y. A sample has only its number."""
 
     number: int
     first: float

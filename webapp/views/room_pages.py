@@ -7,11 +7,14 @@ from flask import render_template
 from webapp.charts.classroom.lines import lines_so_far, own_line, own_result
 from webapp.charts.classroom.race import outcome
 from webapp.charts.classroom.rows import collection
+from webapp.charts.classroom.samples import board_charts, desk_chart
 from webapp.classroom.collecting import class_model, class_table, fit_so_far
 from webapp.classroom.guessing import Standing, race, standings
 from webapp.classroom.rooms import model_of
+from webapp.classroom.sampling import class_draws
 from webapp.classroom.typed import entry_fields
 from webapp.explain.headline import Headline, headline
+from webapp.explain.simulation import QUESTIONS, finding, one_draw, verdict, whole_slope
 from webapp.messages import RequestError
 from webapp.models.fit import Fit, memoised
 from webapp.models.prediction import first_guess
@@ -37,6 +40,8 @@ def board(room: Room, refusal: RequestError | None = None, partial: bool = False
     source, entries = source_fit(room), store().rooms.entries(room.token)
     if source is None or room.activity == "collect":
         name, content = "collect", _collection(room, source, entries)
+    elif room.activity == "sample":
+        name, content = "sample", _class_draws(room, source, len(entries))
     elif room.stage in ANSWERED:
         name, content = "reveal", _outcome(room, source)
     else:
@@ -62,6 +67,8 @@ def desk(
         name = "cancelled"
     elif source is None or room.activity == "collect":
         name, content = "collect", content | {"result": result_link(room)}
+    elif room.activity == "sample":
+        name, content = "sample", _own_draw(room, source, entry)
     else:
         name, content = "guess", _own_line(room, source, entry)
     return render_template(
@@ -119,6 +126,38 @@ def _outcome(room: Room, fit: Fit) -> dict[str, Any]:
         "frames": frames,
         "last": run.captions[-1],
         "full_analysis": _unhidden(room.back or ""),
+    }
+
+
+def _class_draws(room: Room, fit: Fit, students: int) -> dict[str, Any]:
+    simulation, revealed = (
+        class_draws(fit, model_of(room), room.token, students),
+        room.stage in ANSWERED,
+    )
+    tally = simulation.tally(students)
+    return {
+        "asked": QUESTIONS[simulation.plan.scheme],
+        "scheme": simulation.plan.scheme,
+        "revealed": revealed,
+        "figures": board_charts(fit, simulation, students, revealed),
+        "answer": whole_slope(simulation),
+        "finding": finding(simulation, tally, enough=2) if tally.counted else "",
+        "no_slope": students - tally.counted,
+        "flagged": [draw + 1 for draw in range(students) if simulation.flagged[draw]],
+        "full_analysis": _unhidden(room.back or ""),
+    }
+
+
+def _own_draw(room: Room, fit: Fit, entry: Entry | None) -> dict[str, Any]:
+    number, revealed = entry.number if entry else 0, room.stage in ANSWERED
+    simulation = class_draws(fit, model_of(room), room.token, number)
+    return {
+        "asked": QUESTIONS[simulation.plan.scheme],
+        "figure": entry and desk_chart(fit, simulation, number - 1, revealed),
+        "mine": entry and one_draw(simulation, number - 1),
+        "answer": revealed and whole_slope(simulation),
+        "verdict": entry and revealed and verdict(simulation, number - 1),
+        "is_flagged": entry and revealed and simulation.flagged[number - 1],
     }
 
 

@@ -23,6 +23,7 @@ from webapp.classroom.rooms import (
     send_entry,
     set_removed,
 )
+from webapp.classroom.sampling import class_draws
 from webapp.classroom.typed import LONGEST_NAME, entry_fields, read_names
 from webapp.messages import RequestError
 from webapp.query.address import Address
@@ -102,6 +103,8 @@ def _open_on(token: str, view: Address) -> ResponseReturnValue:
         ]
         html = render_template("rooms/refused.html", refusal=refusal, ways_out=ways_out, back=back)
         return html, refusal.status
+    if activity == "sample":
+        class_draws(fit, view, "", 0)  # so that what cannot be drawn opens no room
     snapshot = take_snapshot(find_dataset(token), fit, view)
     shown = *fit.formula.predictors, fit.formula.response.column
     x, y = collected(fit) if activity == "collect" else shown
@@ -138,8 +141,9 @@ def send(token: str) -> ResponseReturnValue:
     room = find_room(store(), token)
     source = pages.source_fit(room)
     try:
-        fields = entry_fields(room, source)
-        first, second = (field.read(request.form.get(field.name, "")) for field in fields)
+        fields, first, second = entry_fields(room, source), 0.0, 0.0
+        if room.activity != "sample":
+            first, second = (field.read(request.form.get(field.name, "")) for field in fields)
         if source and room.activity == "collect":
             for field, value in zip(fields, (first, second), strict=True):
                 check_value(source, field, value)
@@ -164,7 +168,7 @@ def change_row(token: str, verb: str, number: int) -> ResponseReturnValue:
 @blueprint.post("/r/<token>/reveal")
 def reveal(token: str) -> ResponseReturnValue:
     room = own_room(store(), token, visitor())
-    if room.activity == "guess":
+    if room.activity != "collect":
         store().rooms.reveal(token)
     return _to(room)
 

@@ -14,6 +14,7 @@ from webapp.views.tabs.models import ModelsTab
 from webapp.views.tabs.play import BareTab, DragTab, GuessTab
 from webapp.views.tabs.predict import PredictTab
 from webapp.views.tabs.report import ReportTab
+from webapp.views.tabs.simulate import SimulateTab
 from webapp.views.tabs.steps import StepsTab
 
 # Each tab's parts, by view, with their labels. A tab opens on its first.
@@ -21,7 +22,7 @@ TABS: dict[str, dict[TabName, str]] = {
     "Fit": {"fit": "Charts", "effects": "Effects"},
     "Descent": {"descent": "Watch", "compare": "Compare solvers"},
     "Steps": {"steps": ""},
-    "Checks": {"checks": ""},
+    "Checks": {"checks": "Assumptions", "simulate": "Simulate"},
     "Predict": {"predict": ""},
     "Models": {"models": ""},
     "Play": {"guess": "", "drag": ""},
@@ -35,6 +36,7 @@ VIEW_MODELS: dict[TabName, Callable[[Analysis], object]] = {
     "compare": CompareTab,
     "steps": StepsTab,
     "checks": ChecksTab,
+    "simulate": SimulateTab,
     "predict": PredictTab,
     "models": ModelsTab,
     "guess": GuessTab,

@@ -1,0 +1,124 @@
+"""One coefficient's slope in many resamples: bootstrap, permutation, or subsamples.
+
+Rows are resampled from Q, turned so that its last column belongs to that coefficient alone. Each
+draw's normal equations are then close to the identity, however ill-conditioned the design is.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+import numpy as np
+
+from .arrays import Floats, Ints, norm
+from .least_squares.fits import TallFit
+from .least_squares.projection import whitening
+from .work import ELEMENT
+
+Scheme = Literal["bootstrap", "permutation", "samples"]
+BATCH = 2**17  # numbers, which fit the CPU cache
+SINGULAR = 1e-12  # a pivot this small beside the matrix's trace is rounding
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which rows each draw takes. Draw k is the same however many follow it."""
+
+    scheme: Scheme
+    rows: int
+    size: int  # of each draw
+    rank: int
+    seed: int
+
+    @property
+    def batch(self) -> int:
+        return max(1, BATCH // (max(self.size, self.rank) * (self.rank + 1)))
+
+    def work(self, draws: int) -> float:
+        """In the units of `work`."""
+        n, k = float(self.rows), self.rank + 1
+        refit = self.size * k * (k + 3 * ELEMENT) + 2 * ELEMENT * k**3
+        each = {
+            "bootstrap": refit + 4 * ELEMENT * n,
+            "permutation": 25 * ELEMENT * n,
+            "samples": refit + ELEMENT * (15_000 + 40 * self.size),
+        }
+        return n * k * (k + 10 * ELEMENT) + draws * each[self.scheme]
+
+    def batches(self, draws: int) -> Iterator[Ints]:
+        for place, start in enumerate(range(0, draws, self.batch)):
+            yield self._rows(place, min(self.batch, draws - start))
+
+    def rows_of(self, draws: Sequence[int]) -> Iterator[Ints]:
+        """For some draws, counted from 0 and in rising order."""
+        for place, group in groupby(draws, lambda draw: draw // self.batch):
+            within = [draw % self.batch for draw in group]
+            yield from self._rows(place, within[-1] + 1)[within]
+
+    def _rows(self, place: int, count: int) -> Ints:
+        """(count, size): the start of one batch."""
+        random = np.random.default_rng([self.seed, place])
+        if self.scheme == "bootstrap":
+            return random.integers(self.rows, size=(count, self.rows))
+        if self.scheme == "permutation":
+            return random.permuted(np.tile(np.arange(self.rows), (count, 1)), axis=1)
+        return np.array([random.choice(self.rows, self.size, replace=False) for _ in range(count)])
+
+
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    """Each field is (draws,). A slope is NaN where the draw's rows do not determine it."""
+
+    slopes: Floats
+    std_errors: Floats  # the classic ones; NaN for permutations
+    df: Floats
+
+
+def resample(fit: TallFit, index: int, plan: Plan, draws: int) -> Resamples:
+    problem, reach = fit.problem, norm(fit.inverse_factor[index])
+    if plan.scheme == "permutation":
+        # Freedman and Lane: shuffle the residuals of the model that lacks this coefficient.
+        own = _turned(fit, index, last_only=True)[:, 0]
+        reduced = problem.weighted(fit.residuals) + own * (fit.coefficients[index] / reach)
+        slopes = np.concatenate([reduced.take(rows) @ own for rows in plan.batches(draws)]) * reach
+        return Resamples(slopes, *np.full((2, draws), np.nan))
+    scale = fit.residual_norm or 1.0
+    columns = np.column_stack([_turned(fit, index), problem.weighted(fit.residuals) / scale])
+    drawn = (columns.take(rows, axis=0) for rows in plan.batches(draws))
+    xx, xy, yy, rank = np.concatenate([_partialled(each.mT @ each) for each in drawn], axis=1)
+    df = np.where(rank < plan.size, plan.size - rank, np.nan)
+    errors = np.sqrt(np.maximum(yy - xy * xy / xx, 0) / df / xx)
+    return Resamples(fit.coefficients[index] + reach * scale * xy / xx, reach * scale * errors, df)
+
+
+def added_variable(fit: TallFit, index: int) -> tuple[Floats, Floats]:
+    """(n,) twice: a column and y, less what the other columns explain, about their own means."""
+    problem, means = fit.problem, fit.summary.means
+    own = _turned(fit, index, last_only=True)[:, 0] / np.sqrt(problem.row_weights)
+    x = own / norm(fit.inverse_factor[index])
+    y = fit.coefficients[index] * x + fit.residuals
+    return x + means[index - problem.intercept], y + means[-1]
+
+
+def _turned(fit: TallFit, index: int, last_only: bool = False) -> Floats:
+    """(n, rank): Q, with the other coefficients' columns spanned by all but its last."""
+    direction = fit.inverse_factor[index] / norm(fit.inverse_factor[index])
+    axes = direction[:, None]
+    if not last_only:
+        axes = np.column_stack([np.linalg.qr(axes, mode="complete").Q[:, 1:], direction])
+    transform, problem = whitening(fit) @ axes, fit.problem
+    blocks = fit.factors.basis.blocks(problem.X, None, problem.weights)
+    return np.concatenate([block.expand() @ transform for block in blocks])
+
+
+def _partialled(grams: Floats) -> Floats:
+    """(4, b): xx, xy and yy of the last two columns once the others are eliminated; the rank."""
+    rounding = SINGULAR * np.trace(grams[:, :-1, :-1], axis1=1, axis2=2)
+    rank = np.ones(len(grams))
+    while grams.shape[1] > 2:
+        is_kept = grams[:, 0, 0] > rounding
+        multipliers = grams[:, 1:, :1] / np.where(is_kept, grams[:, 0, 0], np.inf)[:, None, None]
+        grams, rank = grams[:, 1:, 1:] - multipliers * grams[:, :1, 1:], rank + is_kept
+    xx = np.where(grams[:, 0, 0] > rounding, grams[:, 0, 0], np.nan)
+    return np.array([xx, grams[:, 0, 1], grams[:, 1, 1], rank])
