@@ -4,6 +4,7 @@ import "./save.js";
 import "./drag.js";
 import "./grid.js";
 import "./intents.js";
+import "./lesson.js";
 import "./page.js";
 import "./playback.js";
 import "./rows.js";

@@ -154,7 +154,7 @@ document.addEventListener("change", ({ target }) => target.id === "rate-slider" 
 
 document.addEventListener("keydown", (event) => {
   // Page Up and Page Down are what a presenter's clicker sends.
-  const clicker = document.querySelector(".present") ? { PageUp: -1, PageDown: 1 } : {};
+  const clicker = document.querySelector(".present") && !byId("lesson") ? { PageUp: -1, PageDown: 1 } : {};
   const by = { ArrowLeft: -1, ArrowRight: 1, ...clicker }[event.key];
   if (!film || !by || event.altKey || event.target.closest("input, select, textarea")) return;
   event.preventDefault();

@@ -1,5 +1,6 @@
 """A calibration and a decay, from the numbers to the saved figure."""
 
+import html
 import io
 import re
 
@@ -47,9 +48,9 @@ def test_a_calibration_with_unknowns(page):
     for switch in ("Equation", "R²"):
         page.get_by_label(switch, exact=True).check()
     tab(page, "Fit")
-    text = words_in(saved(page, "SVG"))
+    text = html.unescape(words_in(saved(page, "SVG")))
     r2 = np.corrcoef(x, y)[0, 1] ** 2
-    for words in ("Nitrate &lt;standards&gt;", "(mg/L)", f"+ {slope:.4g} × conc", f"R² = {r2:.4f}"):
+    for words in ("Nitrate <standards>", "(mg/L)", f"+ {slope:.4g} × conc", f"R² = {r2:.4f}"):
         assert words in text
 
 

@@ -27,5 +27,5 @@ def test_a_date_is_predicted_as_a_date_for_one_row_and_for_many(page):
 def test_errors_in_logs_and_lambda_in_other_libraries_are_named(page):
     data = as_csv(x=range(10), y=[2**n + n % 3 for n in range(10)])
     user.paste(page, data, "formula=log(y)~x&penalty=ridge&lambda=0.25&view=predict")
-    expect(page.locator("#error-units")).to_contain_text("in logs: they measure log(y), not y")
+    expect(page.locator("#error-units")).to_contain_text("in logs: they measure ln(y), not y")
     expect(page.get_by_text("scikit-learn’s Ridge(alpha=2.5)")).to_be_visible()

@@ -61,6 +61,7 @@ CHANGES = {
     "title": ("", "title=One"),
     "note": ("", "note=Two"),
     "link": ("", "link=none"),
+    "lesson": ("", "lesson=none"),
     "at": ("view=predict", "at.a=99"),
     "guess": ("view=guess", "guess=1,2"),
     "tried": ("view=guess", "tried=1,2&tried=3,4"),

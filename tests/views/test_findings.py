@@ -88,7 +88,9 @@ def test_the_anova_table_agrees_with_statsmodels(client):
 
 def test_an_equation_whose_terms_cancel_gets_the_digits_to_be_used(client):
     text = EXAMPLES["digits"].content().decode()
-    copied = page(client, text, y="index", x="year", degree=3).select_one("#equation-text")["value"]
+    copied = page(client, text, y="co2_ppm", x="year", degree=3).select_one("#equation-text")[
+        "value"
+    ]
     year, index = np.loadtxt(text.splitlines()[1:], delimiter=",").T
     values = eval(copied.partition("=")[2].replace("^", "**"), {"year": year})
     assert values == pytest.approx(np.polynomial.Polynomial.fit(year, index, 3)(year), abs=1e-2)

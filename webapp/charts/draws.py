@@ -184,8 +184,9 @@ class Histogram:
         )
 
 
-def interval_chart(simulation: Simulation, draws: np.ndarray, note: str = "") -> Figure:
-    """Each draw's interval, one above the other; `draws` count from 0."""
+def interval_chart(simulation: Simulation, count: int, note: str = "") -> Figure:
+    """The first draws' intervals, one above the other."""
+    draws = np.arange(count)
     ends = simulation.slopes[draws, None] + simulation.margins[draws, None] * [-1, 1]
     missed, width = simulation.flagged[draws], 3 if len(draws) <= 30 else 1.4
     traces = [
@@ -193,7 +194,7 @@ def interval_chart(simulation: Simulation, draws: np.ndarray, note: str = "") ->
         | named(name)
         for own, color, name in ((~missed, FAN, "caught"), (missed, "--bad", "missed"))
     ]
-    rows = max(10, draws.max(initial=0) + 1)
+    rows = max(10, len(draws))
     return figure(
         "intervals",
         f"Their {percent(simulation.level)} intervals",

@@ -86,7 +86,7 @@ def stage(fit: Fit, simulation: Simulation) -> Stage:
         ),
     ]
     if plan.scheme == "samples":
-        figures.append(interval_chart(simulation, trailed, first))
+        figures.append(interval_chart(simulation, len(trailed), first))
     trails = {
         trace["meta"]: {"x": trace["x"], "y": trace["y"]}
         for each in figures

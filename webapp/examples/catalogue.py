@@ -20,6 +20,10 @@ class Example:
     content: Callable[[], bytes]
     query: Changes
 
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({self.credit})"
+
 
 def _shipped(name: str) -> Callable[[], bytes]:
     return (files("webapp.examples") / "data" / name).read_bytes
@@ -27,25 +31,6 @@ def _shipped(name: str) -> Callable[[], bytes]:
 
 def _csv(**columns: np.ndarray) -> bytes:
     return pl.DataFrame(columns).write_csv().encode()
-
-
-def _houses() -> bytes:
-    random = np.random.default_rng(3)
-    area = random.integers(40, 220, 40)
-    return _csv(area_m2=area, price_k=np.round(90 + 2.4 * area + random.normal(0, 38, 40)))
-
-
-def _revision() -> bytes:
-    random = np.random.default_rng(5)
-    hours = np.round(random.uniform(0, 4, 24), 1)
-    return _csv(hours=hours, mark=np.round(42 + 11 * hours + random.normal(0, 6, 24)))
-
-
-def _years() -> bytes:
-    year = np.arange(1990, 2026)
-    t = (year - 2008) / 10
-    noise = np.random.default_rng(2).normal(0, 1.2, len(year))
-    return _csv(year=year, index=np.round(50 - 4 * t + 3 * t**2 + 4 * t**3 + noise, 1))
 
 
 def _genes() -> bytes:
@@ -119,34 +104,41 @@ EXAMPLES = {
         _wave,
         {"y": "y", "x": "x", "degree": "10", "view": "predict"},
     ),
+    "states": Example(
+        "One row pulls the line",
+        "Poverty and murder in 50 states, and in one city.",
+        "US Statistical Abstract, 2009 figures",
+        _shipped("states.csv"),
+        {"y": "murder", "x": "poverty", "view": "checks"},
+    ),
+    "okun": Example(
+        "Okun’s law",
+        "Growth and jobs. Quarters overlap, so the errors are Newey–West.",
+        "US federal statistics, 1960–2009",
+        _shipped("okun.csv"),
+        {"y": "unemployment_rise", "x": "growth", "se": "hac"},
+    ),
     "scaling": Example(
         "Features that need scaling",
         "Descent crawls along a valley until scaling makes it a bowl.",
-        MADE_UP,
-        _houses,
-        {"y": "price_k", "x": "area_m2", "solver": "gd", "view": "descent"}
+        "Engel’s household budgets, 1857",
+        _shipped("engel.csv"),
+        {"y": "food", "x": "income", "solver": "gd", "view": "descent"}
         | {"scale": "0", "iterations": "300"},
     ),
     "rate": Example(
         "A rate too large",
         "Each step overshoots further. Find the limit on the slider.",
-        MADE_UP,
-        _revision,
-        {
-            "y": "mark",
-            "x": "hours",
-            "solver": "gd",
-            "view": "descent",
-            "scale": "0",
-            "rate": "0.34",
-        },
+        "Brownlee’s stack loss data, 1965",
+        _shipped("stack_loss.csv"),
+        {"y": "stack_loss", "x": "air_flow", "solver": "gd", "view": "descent", "rate": "2.05"},
     ),
     "digits": Example(
         "Lost digits",
         "A cubic in years breaks the normal equation, but not QR.",
-        MADE_UP,
-        _years,
-        {"y": "index", "x": "year", "degree": "3", "solver": "normal", "view": "compare"},
+        "Keeling and Whorf, Mauna Loa",
+        _shipped("mauna_loa.csv"),
+        {"y": "co2_ppm", "x": "year", "degree": "3", "solver": "normal", "view": "compare"},
     ),
     "wide": Example(
         "More predictors than rows",

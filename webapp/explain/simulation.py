@@ -68,6 +68,8 @@ def finding(simulation: Simulation, tally: Tally, enough: int = ENOUGH) -> str:
 def in_theory(simulation: Simulation) -> str:
     centre, scale, df = simulation.theory
     if simulation.plan.scheme == "samples":
+        if not simulation.tally().judged:
+            return "A sample needs more rows than terms to have an interval."
         return f"In theory {percent(1 - simulation.level)} do."
     if not scale > 0:
         return ""

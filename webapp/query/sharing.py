@@ -17,7 +17,7 @@ from webapp.query.spec import names_in, tidy
 from webapp.settings import Limits
 from webapp.tables import Column, Reading, Table, only_values
 
-WORDS = ("title", "note", "link")
+WORDS = ("title", "note", "link", "lesson")
 ABOUT_THE_FILE = (*names_in(Reading), "page", "column", "edit", "by", "sort", "descending")
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_OFFERED = 3, 12, 150
 

@@ -99,6 +99,7 @@ class View(Struct, frozen=True):
     title: Annotated[str, Meta(max_length=200)] = ""
     note: Annotated[str, Meta(max_length=1000)] = ""
     link: str = ""  # a short link, whose title and note are shown
+    lesson: str = ""  # of which that link is a step
     at: Annotated[tuple[tuple[str, str], ...], Option(tied_to=("columns",))] = ()
     find: Annotated[
         tuple[str, ...],

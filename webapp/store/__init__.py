@@ -8,6 +8,7 @@ from webapp.store import schema
 from webapp.store.counters import Counters
 from webapp.store.database import Database
 from webapp.store.datasets import Dataset, Datasets
+from webapp.store.lessons import Lessons
 from webapp.store.links import Links
 from webapp.store.rooms import Rooms
 
@@ -25,6 +26,7 @@ class Store:
         self.secret = self._shared_secret()
         self.datasets = Datasets(self.database, quota_mb)
         self.links = Links(self.database, self.secret)
+        self.lessons = Lessons(self.database)
         self.rooms = Rooms(self.database)
         self.counters = Counters(self.database, self.secret)
 
@@ -35,12 +37,13 @@ class Store:
 
     def change_owner(self, old: str, new: str) -> None:
         with self.database.writing() as connection:
-            for table in (schema.datasets, schema.shares, schema.rooms):
+            for table in (schema.datasets, schema.shares, schema.lessons, schema.rooms):
                 connection.execute(update(table).filter_by(owner=old).values(owner=new))
 
     def sweep(self) -> None:
         """Delete what has expired or was abandoned."""
         self.datasets.sweep()
+        self.lessons.sweep()
         self.rooms.sweep()
         self.counters.sweep()
         self.database.keep_reserve()

@@ -41,31 +41,24 @@ class Links:
         self._database = database
         self._secret = secret.encode()
 
-    def add(
-        self,
-        snapshot: str,
-        query: str,
-        title: str,
-        note: str,
-        *,
-        owner: str,
-        dataset: str,
-        view: str,
-    ) -> Link:
+    def add(self, snapshot: str, query: str, title: str, note: str) -> Link:
         """The same view and words give the same link, whoever asks."""
         content = snapshot, query, storable(title), storable(note)
         link = Link(self._digest("link", *content), *content)
-        key = self._digest("share", dataset, view, snapshot)
+        with self._database.writing() as connection:
+            connection.execute(self._database.insert(links).on_conflict_do_nothing(), vars(link))
+        return link
+
+    def note_share(self, link: Link, owner: str, dataset: str, view: str) -> None:
+        key = self._digest("share", dataset, view, link.snapshot)
         latest = {"link": link.token, "created": time.time()}
         share = self._database.insert(shares).values(
             owner=owner, key=key, dataset=dataset, view=view, **latest
         )
         with self._database.writing() as connection:
-            connection.execute(self._database.insert(links).on_conflict_do_nothing(), vars(link))
             connection.execute(
                 share.on_conflict_do_update(index_elements=shares.primary_key, set_=latest)
             )
-        return link
 
     def get(self, token: str) -> Link | None:
         if not re.fullmatch(r"[\w-]{16}", token, re.ASCII):

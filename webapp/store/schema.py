@@ -118,3 +118,21 @@ entries = Table(
     Column("second", Double, nullable=False),
     Column("removed", Boolean, nullable=False, server_default=false()),
 )
+
+lessons = Table(
+    "lessons",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("title", Text, nullable=False),
+    Column("changed", Double, nullable=False),
+)
+
+# A step is a short link, so it goes when its data is deleted.
+steps = Table(
+    "steps",
+    metadata,
+    Column("lesson", ForeignKey(lessons.c.token, ondelete="CASCADE"), primary_key=True),
+    Column("link", ForeignKey(links.c.token, ondelete="CASCADE"), primary_key=True, index=True),
+    Column("place", Integer, nullable=False),
+)

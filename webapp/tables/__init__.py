@@ -8,7 +8,13 @@ from webapp.tables.errors import NotATable, TableError, TableTooLarge, Unreadabl
 from webapp.tables.preview import Line, Preview, preview
 from webapp.tables.read import read_table
 from webapp.tables.reading import DELIMITERS, Reading, ToldKind
-from webapp.tables.snapshot import numeric_table, only_values, read_snapshot, write_snapshot
+from webapp.tables.snapshot import (
+    checked_snapshot,
+    numeric_table,
+    only_values,
+    read_snapshot,
+    write_snapshot,
+)
 from webapp.tables.table import Table
 from webapp.tables.written import Written, read_written
 
@@ -28,6 +34,7 @@ __all__ = [
     "ToldKind",
     "UnreadableValue",
     "Written",
+    "checked_snapshot",
     "could_be_date",
     "edit",
     "editable_cells",

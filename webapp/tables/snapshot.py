@@ -11,10 +11,13 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from webapp.settings import Limits
 from webapp.tables.cells.column import Column
 from webapp.tables.cells.dates import MICROSECONDS
 from webapp.tables.cells.evidence import Convention, settle
 from webapp.tables.cells.kinds import Content, Kind, judge
+from webapp.tables.errors import NotATable
+from webapp.tables.formats.limits import check_size
 from webapp.tables.reading import Reading, ToldKind
 from webapp.tables.table import Table
 
@@ -100,6 +103,42 @@ def read_snapshot(raw: bytes, reading: Reading) -> Table:
         if name in table.columns and table.columns[name].kind != kind
     }
     return replace(table, columns=table.columns | told, reading=settled)
+
+
+def checked_snapshot(raw: bytes, limits: Limits) -> Table:
+    """As `read_snapshot`, for bytes that this server did not write."""
+    try:
+        columns = msgspec.msgpack.decode(raw, type=Stored).columns
+        arrays = [np.frombuffer(each.cells, ARRAY_TYPES[each.kind]) for each in columns]
+        [rows] = {len(array) for array in arrays}
+        check_size(rows, len(columns), limits)
+        is_named = len({each.name for each in columns} - {""}) == len(columns)
+        if rows and is_named and all(map(_is_sound, columns, arrays, strict=True)):
+            return read_snapshot(raw, Reading())
+    except ValueError:
+        pass
+    raise NotATable("A table in this file is damaged.")
+
+
+def _is_sound(stored: StoredColumn, array: np.ndarray) -> bool:
+    match stored.kind:
+        case "category":
+            count = len(stored.levels)
+            is_valid = len(set(stored.levels)) == count and -1 <= array.min() <= array.max() < count
+        case "date":
+            first, last = np.array([datetime.min, datetime.max], array.dtype)
+            is_valid = not ((array < first) | (array > last)).any()
+        case "boolean":
+            is_valid = bool((np.isin(array, (0, 1)) | np.isnan(array)).all())
+        case _:
+            is_valid = not np.isinf(array).any()
+    ways = ("dmy", "mdy") if stored.kind == "date" else ("point", "comma")
+    return (
+        is_valid
+        and stored.way in (None, *ways)
+        and not (stored.origin and stored.origin.tzinfo)
+        and all(0 <= row < len(array) for row in stored.written)
+    )
 
 
 def _as_kind(column: Column, kind: ToldKind, reading: Reading) -> Column:

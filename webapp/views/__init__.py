@@ -11,6 +11,7 @@ from webapp.views import (
     exports,
     guards,
     health,
+    lessons,
     library,
     links,
     makers,
@@ -28,7 +29,7 @@ def register(app: Flask) -> None:
     cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
     app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
     markup.equip(app.jinja_env)
-    pages = (start, results, editor, share, links, rooms, library, makers)
+    pages = (start, results, editor, share, links, lessons, rooms, library, makers)
     for module in (guards, queueing, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)
     # Teardown runs in reverse, so this frees memory before the next heavy job gets its turn.

@@ -108,11 +108,17 @@ def _might_read_otherwise(error: TableError) -> bool:
     return bool(error.choices) or not isinstance(error, NotATable | TableTooLarge)
 
 
-def keep_table(table: Table, name: str) -> str:
+def keep_table(table: Table, name: str, example: bool = False) -> str:
     """Store a table, typed, as a new data set of this browser's, and give its token."""
     raw, outline = write_snapshot(table), outline_of(table)
     return store().datasets.add(
-        raw, name[:LONGEST_NAME], "{}", ensure_visitor(), outline=outline, typed=True
+        raw,
+        name[:LONGEST_NAME],
+        "{}",
+        ensure_visitor(),
+        outline=outline,
+        typed=True,
+        example=example,
     )
 
 

@@ -36,7 +36,7 @@ def refuse_oversized_bodies() -> None:
 @blueprint.after_app_request
 def add_headers(response: Response) -> Response:
     # A view and all that it leads to can be embedded. Pages that act as their maker cannot.
-    framing = "" if request.path.startswith(("/d/", "/s/")) else "; frame-ancestors 'none'"
+    framing = "" if request.path.startswith(("/d/", "/s/", "/l/")) else "; frame-ancestors 'none'"
     response.headers["Content-Security-Policy"] = POLICY + framing
     response.headers["X-Content-Type-Options"] = "nosniff"
     # An address holds a token. Stricter still, no-referrer would blank our own forms' Origin.

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from webapp.messages import RequestError
 from webapp.query.address import Address
 from webapp.store import Dataset
+from webapp.store.lessons import Lesson
 from webapp.store.links import Share
 from webapp.store.rooms import Room
 from webapp.views.context import is_partial, reach, store, visitor
@@ -23,6 +24,7 @@ class Entry:
     dataset: Dataset
     shares: list[Share]
     rooms: list[Room]
+    lessons: list[Lesson]  # with a step that shows it
 
 
 @blueprint.get("/my")
@@ -32,11 +34,13 @@ def page() -> str:
     shares = store().links.under(owner, [dataset.token for dataset in found])
     shares = list({share.link: share for share in shares}.values())
     rooms = [(room, _root_of(room)) for room in store().rooms.still_open(owner)]
+    lessons = store().lessons.of(owner)
     entries = [
         Entry(
             dataset,
             [share for share in shares if share.root == dataset.token],
             [room for room, root in rooms if root == dataset.token],
+            _showing(dataset, lessons),
         )
         for dataset in found[:A_PAGE]
     ]
@@ -44,6 +48,7 @@ def page() -> str:
     return render_template(
         "library.html",
         entries=entries,
+        lessons=lessons,
         other_rooms=[room for room, root in rooms if root not in listed],
         number=number,
         newer=url_for("library.page", page=number - 1) if number > 1 else None,
@@ -94,6 +99,11 @@ def _own(token: str) -> Dataset:
             "Only the browser that stored this data can change or delete it.", status=403
         )
     return dataset
+
+
+def _showing(dataset: Dataset, lessons: list[Lesson]) -> list[Lesson]:
+    snapshots = set(store().datasets.snapshots(dataset.token) if lessons else ())
+    return [each for each in lessons if any(step.snapshot in snapshots for step in each.steps)]
 
 
 def _root_of(room: Room) -> str | None:

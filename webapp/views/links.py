@@ -65,7 +65,8 @@ def qr(token: str) -> Response:
 def leave(token: str) -> ResponseReturnValue:
     """Out of Present: whoever began it returns to their own data, with all of its columns."""
     address = query().without("present")
-    if share := store().links.origin(visitor(), address.get("link")):
+    share = store().links.origin(visitor(), address.get("link"))
+    if share and "lesson" not in address:
         changes = address.changes_from(view_of(share.link))
         token, address = share.dataset, Address.parse(share.view).changed(changes)
     return redirect(link(token, tidy(address)))

@@ -25,6 +25,7 @@ from webapp.tables import TableError
 from webapp.views import tabs
 from webapp.views.context import is_partial, reach, settings, store, visitor
 from webapp.views.datasets import cache, find_dataset, link, preview_of, query
+from webapp.views.lessons import place_in
 from webapp.views.links import short_link
 from webapp.views.screen import Mistake, Screen, furthest_screen
 from webapp.views.tabs.reading import ReadingTab
@@ -42,7 +43,8 @@ class Page(NamedTuple):
 def page(token: str) -> Response:
     dataset, pages = find_dataset(token), cache().of(token)
     # A page says nothing about its visitor, so a whole class can share one rendering.
-    key = dataset.name, request.host, request.query_string, is_partial()
+    lesson = store().lessons.get(request.args.get("lesson", ""))
+    key = dataset.name, lesson, request.host, request.query_string, is_partial()
     html, status, shown = pages.child(key, lambda: _render(dataset, before_reading(query()))).value
     if status != 200:
         cache().drop(pages, key)
@@ -70,6 +72,7 @@ def _render(
     address, analysis, view = tidy(screen.address), screen.analysis, screen.view
     if saved := short_link(dataset.token, address):
         view = replace(view, title=view.title or saved.title, note=view.note or saved.note)
+    lesson = store().lessons.get(view.lesson)
     html = render_template(
         "parts/analysis.html" if is_partial() else "result.html",
         dataset=dataset,
@@ -95,6 +98,7 @@ def _render(
         mistake=mistake,
         mistakes=[(each, each.remedies(screen)) for each in mistakes.values()],
         is_shared=saved is not None,
+        place=lesson and place_in(lesson, address),
         local_only=view.present and reach().local_only,
         **typed,
     )

@@ -22,6 +22,7 @@ from webapp.views.context import (
     wants_json,
 )
 from webapp.views.datasets import analysis_of, find_dataset, link, query
+from webapp.views.lessons import add_step
 from webapp.views.links import short_link, view_of
 from webapp.views.snapshots import Snapshot, take_snapshot
 
@@ -44,7 +45,9 @@ def dialog(token: str) -> ResponseReturnValue:
         words[name] = request.form.getlist(name)[-1].replace("\r\n", "\n")
     further = list(fit.table.columns) if everything else ticked
     saved, snapshot = _save(dataset, fit, address, words, further)
-    path = url_for("links.follow", token=saved.token)
+    path, chosen = url_for("links.follow", token=saved.token), request.form.get("lesson")
+    if "add" in request.form:
+        chosen = add_step(chosen, saved)
     if wants_json():
         return jsonify(location=path)
     return render_template(
@@ -61,6 +64,8 @@ def dialog(token: str) -> ResponseReturnValue:
         ticked=ticked,
         reach=reach(),
         port=settings().port,
+        lessons=(lessons := store().lessons.of(visitor())),
+        lesson=next((each for each in lessons if chosen in (None, each.token)), None),
     )
 
 
@@ -74,7 +79,7 @@ def present(token: str) -> ResponseReturnValue:
 
 
 def _as_seen() -> Address:
-    return tidy(query().without("present", "edit"))
+    return tidy(query().without("present", "edit", "lesson"))
 
 
 def _save(
@@ -84,15 +89,8 @@ def _save(
     said = read_part(View, Address(words.items()))
     hidden = address.changed({"hide": "1", "reveal": None} if said.hide else {"hide": None})
     snapshot = take_snapshot(dataset, fit, hidden, further)
-    saved = store().links.add(
-        snapshot.token,
-        str(snapshot.address),
-        said.title,
-        said.note,
-        owner=ensure_visitor(),
-        dataset=dataset.token,
-        view=str(address),
-    )
+    saved = store().links.add(snapshot.token, str(snapshot.address), said.title, said.note)
+    store().links.note_share(saved, ensure_visitor(), dataset.token, str(address))
     return saved, snapshot
 
 

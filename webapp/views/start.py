@@ -1,9 +1,11 @@
 """The start page, and the ways in which a data set comes."""
 
-from flask import Blueprint, abort, jsonify, redirect, render_template, request
+from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from webapp.classroom.lesson_file import is_lesson, read_lesson
 from webapp.examples.catalogue import EXAMPLES
+from webapp.examples.lessons import LESSONS
 from webapp.explain.refusals import explained
 from webapp.messages import Refusal, RequestError
 from webapp.models.solvers import LABELS
@@ -24,6 +26,7 @@ from webapp.views.datasets import (
     source_of,
 )
 from webapp.views.errors import as_json
+from webapp.views.lesson_files import keep_lesson
 
 blueprint = Blueprint("start", __name__)
 MOST_RECENT = 5
@@ -43,6 +46,7 @@ def page(refusal: RequestError | None = None, reading: str | None = None) -> str
         solver=request.form.get("solver", "auto"),
         solvers=LABELS.items(),
         examples=EXAMPLES,
+        lessons=LESSONS,
         recent=recent,
         upload_bytes=settings().limits.upload_mb * MB,
         upload_mb=settings().limits.upload_mb,
@@ -58,6 +62,9 @@ def upload() -> ResponseReturnValue:
         throttle_upload()
         reading = read_spec(address, settings().limits).reading
         raw, name = sent_data()
+        if is_lesson(raw):
+            token = keep_lesson(read_lesson(raw, settings().limits))
+            return _go_to(url_for("lessons.page", token=token))
         if request.form.get("text") and address.get("view") != "reading":
             token = keep_typed(raw, name, reading)
         else:
@@ -69,7 +76,10 @@ def upload() -> ResponseReturnValue:
             raise
         refusal = explained(error, address)
         return page(refusal), refusal.status
-    location = link(token, tidy(address))
+    return _go_to(link(token, tidy(address)))
+
+
+def _go_to(location: str) -> ResponseReturnValue:
     return jsonify(location=location) if wants_json() else redirect(location, 303)
 
 
@@ -103,5 +113,5 @@ def keep_typed(raw: bytes, name: str, reading: Reading | None = None) -> str:
 def example() -> ResponseReturnValue:
     chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
     throttle_upload()
-    token = keep(chosen.content(), f"{chosen.title} ({chosen.credit})", example=True)
+    token = keep(chosen.content(), chosen.name, example=True)
     return redirect(link(token, Address().changed(chosen.query)), 303)

@@ -24,7 +24,7 @@ def me(started):
 def test_paste_visit_every_tab_type_a_formula_and_go_back(me):
     me.paste(THREE_POINTS)
     me.sees("#equation", "y = 2.3 + 2.9x")
-    for name in ("Descent", "Checks", "Predict", "Steps", "Compare", "Data"):
+    for name in ("Descent", "Checks", "Predict", "Steps", "Models", "Data"):
         me.click(f"#tabs a[href*='view={name.lower()}']")
         me.sees("#tabs [aria-current]", name)
     me.click("#model-options summary")

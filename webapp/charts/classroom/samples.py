@@ -14,8 +14,9 @@ def board_charts(fit: Fit, simulation: Simulation, students: int, revealed: bool
     slopes, lines = simulation.slopes[:students], Lines(fit, simulation)
     centres = [drawn.centre for drawn in simulation.points_of(range(students))]
     traces = [lines.fan(lines.heights(centres, slopes)), *(lines.whole() if revealed else [])]
-    reach = np.append(slopes, simulation.observed) if revealed else slopes
-    histogram = Histogram.over(simulation, reach, bins=9 + 2 * int(students**0.5))
+    centre, scale, _ = simulation.theory
+    answer = [simulation.observed, centre - 3 * scale, centre + 3 * scale] if revealed else []
+    histogram = Histogram.over(simulation, np.append(slopes, answer), 9 + 2 * int(students**0.5))
     bars = [histogram.bars(histogram.outline(slopes), FAN, "bars")]
     description = f"From {counted(students, 'student')}."
     figures = [
@@ -25,7 +26,7 @@ def board_charts(fit: Fit, simulation: Simulation, students: int, revealed: bool
         ),
     ]
     if revealed and simulation.plan.scheme == "samples":
-        figures.append(interval_chart(simulation, np.arange(students)))
+        figures.append(interval_chart(simulation, students))
     return figures
 
 

@@ -1,5 +1,7 @@
 """Simulate: three questions about a slope, each answered by drawing again and again."""
 
+import sys
+
 from webapp.charts.simulation import stage
 from webapp.explain.simulation import QUESTIONS, caveats, in_theory
 from webapp.models.simulation import MOST_DRAWS, Simulating, planned, simulate, slope_names
@@ -18,7 +20,8 @@ class SimulateTab:
         simulation = simulate(fit, wanted, seed)
         self.stage, self.theory = stage(fit, simulation), in_theory(simulation)
         self.caveats = caveats(fit, simulation)
-        self.draws, self.most_draws, self.seed = wanted.draws, MOST_DRAWS, seed
+        self.totals = {more: str(min(wanted.draws + more, MOST_DRAWS)) for more in (1, 10, 1000)}
+        self.most_draws, self.next_seed = MOST_DRAWS, str((seed + 1) % sys.maxsize)
         self.term, self.size = simulation.term, simulation.plan.size
         names = dict.fromkeys([*slope_names(fit)[:MOST_TERMS_OFFERED], self.term])
         self.terms = [(name, name) for name in names]
