@@ -38,7 +38,8 @@ class Lesson:
         self.data = self.teacher.upload(table(350, 1)).path
         self.failures = 0
 
-    def all_at_once(self, label: str, action: Action, expected: Sequence[int] = (200,)) -> None:
+    def all_at_once(self, label: str, action: Action, expected: Sequence[int] = (200,)) -> float:
+        """The seconds until the last is answered."""
         start = Barrier(len(self.students))
 
         def timed(student: Visitor, number: int) -> tuple[float, bool]:
@@ -55,6 +56,7 @@ class Lesson:
                 list(pool.map(timed, self.students, range(len(self.students))))
             )
         self.report(label, seconds, int(failed.sum()))
+        return seconds.max()
 
     def report(self, label: str, seconds: Sequence[float], failures: int) -> None:
         self.failures += failures
@@ -69,7 +71,8 @@ class Lesson:
     def open_and_slide(self) -> None:
         link = f"{self.data}?view=descent&solver=gd"
         self.all_at_once("open one link", lambda student, _: student.get(link))
-        self.all_at_once("move a slider", self.move_slider)
+        least = self.all_at_once("ask for /health", lambda student, _: student.get("/health"))
+        self.slider_ratio = self.all_at_once("move a slider", self.move_slider) / least
 
     def fill_a_room(self) -> None:
         room = self.teacher.post("/rooms", activity="collect", x="height", y="span").path
@@ -131,7 +134,10 @@ def main() -> int:
         lesson.open_and_slide()
         lesson.fill_a_room()
         lesson.work_beside_a_large_fit()
-    return int(lesson.failures > 0)
+    met = lesson.slider_ratio <= 2.5
+    verdict = "met" if met else "MISSED"
+    print(f"sliders take {lesson.slider_ratio:.1f}× as long as /health  target 2.5×: {verdict}")
+    return int(lesson.failures > 0 or not met)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ PLAIN = (sys.executable, "-m", "benchmarks.plain_app")
 EVERY_COLUMN = "?formula=y~."
 TABS = ("fit", "effects", "descent", "checks", "predict", "steps", "compare", "data", "report")
 PARTIAL = {"HX-Request-Type": "partial"}
-UPLOADS = {100: (4, 20), 10_000: (3, 12), 100_000: (2, 4), 1_000_000: (2, 1)}  # target, tries
+UPLOADS = {100: (4, 20), 10_000: (3, 12), 100_000: (3, 4), 1_000_000: (4, 1)}  # target, tries
 ROUNDS = 5
 CHANGES = [
     "solver=normal",

@@ -21,6 +21,12 @@ GESTURES = {
     ),
     "response": ("formula=y~.", "#y", "change", ["x1", "x2", "x3"]),
     "rate slider": ("y=y&x=x1&solver=gd&view=descent", "#rate-slider", "input", [-1.5, -1, -0.5]),
+    "simulation’s scrubber": (
+        "y=y&x=x1&view=simulate&simulate=samples",
+        "#scrubber",
+        "input",
+        [1, 25, 45],
+    ),
     "scrubber": ("y=y&x=x1&solver=gd&view=descent", "#scrubber", "input", [1, 5, 9, 13, 17]),
 }
 TIMED = """async (control, [event, value]) => {

@@ -24,6 +24,14 @@ ROUTES = {
     **{model: f"{EVERY_COLUMN}&{model}" for model in MODELS},
     "one predictor": "?y=y&x=x1",
     "guess": "?y=y&x=x1&view=guess&guess=1,2",
+    "models": f"{EVERY_COLUMN}&view=models&versus=y~x1&test=0.2",
+    "overview": f"{EVERY_COLUMN}&view=overview",
+    "reading": f"{EVERY_COLUMN}&view=reading",
+    "filter, new column": "?let=z=x1*2&where=x2>1&y=y&x=z",
+    "x from y": "?y=y&x=x1&view=predict&unknowns=100",
+    "100 samples": "?y=y&x=x1&view=simulate&simulate=samples&draws=100",
+    "10 shuffles": "?y=y&x=x1&view=simulate&simulate=permutation&draws=10",
+    "/models.tex": f"/models.tex{EVERY_COLUMN}&versus=y~x1",
     **{name: name + EVERY_COLUMN for name in FILES},
 }
 

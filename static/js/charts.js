@@ -42,7 +42,7 @@ async function draw(figure, again = false) {
   const entry = { json };
   drawn.set(plot, entry);
   plot.setAttribute("aria-busy", "true");
-  entry.Plotly = await load(layout.scene ? "gl3d" : "cartesian");
+  entry.Plotly = await load(layout.scene ? "3d" : "2d");
   await moved; // or it would land on the new drawing
   if (!again && plot.getBoundingClientRect().top > innerHeight) await afterWhatIsSeen();
   if (drawn.get(plot) !== entry || !plot.isConnected) return;

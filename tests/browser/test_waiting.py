@@ -94,7 +94,7 @@ def test_a_link_that_is_queued_opens_by_itself(queued, crowd):
     [
         ("**view=steps*", "#tabs a:has-text('Steps')", "#handout"),
         ("**/share?*", "button:text-is('Share')", "#share-link"),
-        ("**/plotly-gl3d*", "a:text-is('3D plane')", "#plot-plane canvas"),
+        ("**/plotly-3d*", "a:text-is('3D plane')", "#plot-plane canvas"),
     ],
 )
 def test_a_long_wait_shows_that_it_is_working_and_never_gives_up(page, asks, control, brings):

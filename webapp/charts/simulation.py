@@ -62,7 +62,7 @@ def stage(fit: Fit, simulation: Simulation) -> Stage:
 
     last, name = frames[-1], QUESTIONS[plan.scheme].draw
     first = f"The first {MOST_TRAILED}." if total > MOST_TRAILED else ""
-    thinned = f" {MOST_DRAWN} of a {name}’s rows are shown." if plan.size > MOST_DRAWN else ""
+    thinned = f" Only {MOST_DRAWN} rows of a {name} are shown." if plan.size > MOST_DRAWN else ""
     fan = lines.fan(np.concatenate([heights[draw] for draw in range(len(trailed))]))
     is_shuffle = plan.scheme == "permutation"
     shade = named("as steep" if is_shuffle else f"middle {percent(simulation.level)}")
