@@ -42,7 +42,8 @@ def seconds_to_points(browser: Browser, url: str) -> float:
         tools.send("Network.emulateNetworkConditions", NETWORK)
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
         page.goto(url, wait_until="commit")
-        return page.wait_for_function("window.drawnAt", polling=200).json_value() / 1000
+        page.locator(".scatterlayer .point").first.wait_for()
+        return page.evaluate("() => window.drawnAt") / 1000
 
 
 def bare_page(raw: bytes) -> ThreadingHTTPServer:

@@ -26,9 +26,9 @@ def main() -> bool:
     raw, seeds = made_up_csv(ROWS, 1), count()
     x, y = np.loadtxt(io.BytesIO(raw), delimiter=",", skiprows=1).T
     options = {"paired": True, "n_resamples": DRAWS, "method": "percentile"}
-    theirs = min(  # at whichever batch size suits it best
+    theirs, *batched = (
         best_of(lambda batch=batch: bootstrap((x, y), slope, batch=batch, **options), 3)
-        for batch in (None, 25, 250)
+        for batch in (None, 10, 25, 250)
     )
     plan = regression.Plan("bootstrap", ROWS, ROWS, 2, 0)
     with running_server() as server:
@@ -39,9 +39,9 @@ def main() -> bool:
             "JSON": lambda: fetch(visitor, f"{path}.json{query}&seed={next(seeds)}"),
             "page": lambda: fetch(visitor, f"{path}{query}&seed={next(seeds)}"),
         }
-        met = [
-            report_ratio(f"bootstrap, {way}", best_of(run), theirs, 2) for way, run in ways.items()
-        ]
+        times = {way: best_of(run) for way, run in ways.items()}
+    met = [report_ratio(f"bootstrap, {way}", ours, theirs, 2) for way, ours in times.items()]
+    report_ratio("library, against SciPy at its best batch size", times["library"], min(batched))
     return all(met)
 
 

@@ -84,9 +84,10 @@ def resample(fit: TallFit, index: int, plan: Plan, draws: int) -> Resamples:
         slopes = np.concatenate([reduced.take(rows) @ own for rows in plan.batches(draws)]) * reach
         return Resamples(slopes, *np.full((2, draws), np.nan))
     scale = fit.residual_norm or 1.0
-    columns = np.column_stack([_turned(fit, index), problem.weighted(fit.residuals) / scale])
-    drawn = (columns.take(rows, axis=0) for rows in plan.batches(draws))
-    xx, xy, yy, rank = np.concatenate([_partialled(each.mT @ each) for each in drawn], axis=1)
+    columns = np.empty((plan.rank + 1, plan.rows))
+    columns[:-1], columns[-1] = _turned(fit, index).T, problem.weighted(fit.residuals) / scale
+    drawn = (columns.take(rows, axis=1).swapaxes(0, 1) for rows in plan.batches(draws))
+    xx, xy, yy, rank = np.concatenate([_partialled(_grams(each)) for each in drawn], axis=1)
     df = np.where(rank < plan.size, plan.size - rank, np.nan)
     errors = np.sqrt(np.maximum(yy - xy * xy / xx, 0) / df / xx)
     return Resamples(fit.coefficients[index] + reach * scale * xy / xx, reach * scale * errors, df)
@@ -110,6 +111,12 @@ def _turned(fit: TallFit, index: int, last_only: bool = False) -> Floats:
     transform, problem = whitening(fit) @ axes, fit.problem
     blocks = fit.factors.basis.blocks(problem.X, None, problem.weights)
     return np.concatenate([block.expand() @ transform for block in blocks])
+
+
+def _grams(drawn: Floats) -> Floats:
+    """(b, k, k) from (b, k, m). For a few columns, dot products beat a matrix product."""
+    few = drawn.shape[1] <= 6
+    return np.asarray(np.vecdot(drawn[:, None], drawn[:, :, None]) if few else drawn @ drawn.mT)
 
 
 def _partialled(grams: Floats) -> Floats:
