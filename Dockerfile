@@ -2,6 +2,7 @@ FROM python:3.15-slim
 
 COPY pyproject.toml constraints.txt README.md /source/
 COPY webapp /source/webapp
+COPY docs /source/docs
 COPY static /source/static
 COPY templates /source/templates
 RUN pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgresql]" \

@@ -1,6 +1,10 @@
-"""The fastest peers: Intel's scikit-learn for a fit, and others for Huber's loss and the lasso."""
+"""The fastest peers: Intel's scikit-learn for a fit, and others for Huber's loss and the lasso.
+
+scikit-learn-intelex has no build for Python 3.15, so INTEL_PYTHON names a Python that has it.
+"""
 
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -11,7 +15,6 @@ import numpy as np
 import polars as pl
 import statsmodels.api as sm
 from sklearn.linear_model import HuberRegressor, LassoCV
-from sklearnex.linear_model import LinearRegression
 
 from benchmarks.client import Visitor
 from benchmarks.fit import SHAPES, made_up
@@ -21,6 +24,11 @@ from benchmarks.tables import made_up_csv
 from benchmarks.timing import best_of, report_ratio
 from webapp.regression import fit
 
+INTEL = """
+import sys, timeit, numpy, sklearnex.linear_model as intel
+X, y = numpy.load(sys.argv[1]).values()
+print(min(timeit.repeat(lambda: intel.LinearRegression().fit(X, y), number=1, repeat=15)))
+"""
 GLMNET = """suppressMessages(library(glmnet))
 cat(min(replicate(3, system.time({
   d <- as.matrix(read.csv(commandArgs(TRUE), colClasses = "numeric"))
@@ -29,10 +37,14 @@ cat(min(replicate(3, system.time({
 
 
 def against_intel(rows: int, columns: int) -> bool:
-    X, y = made_up(rows, columns)
-    ours = best_of(lambda: fit(X, y).std_errors, 9)
-    theirs = best_of(lambda: LinearRegression().fit(X, y), 9)
-    return report_ratio(f"fit of {rows:,}×{columns:,}, scikit-learn-intelex", ours, theirs, 1)
+    label, (X, y) = f"fit of {rows:,}×{columns:,}, scikit-learn-intelex", made_up(rows, columns)
+    if not (python := os.environ.get("INTEL_PYTHON")):
+        print(f"{label}: not run, for want of INTEL_PYTHON")
+        return True
+    with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+        np.savez(file.name, X, y)
+        theirs = float(subprocess.check_output([python, "-c", INTEL, file.name]))
+    return report_ratio(label, best_of(lambda: fit(X, y).std_errors, 15), theirs, 1)
 
 
 def standardised(raw: bytes) -> tuple[np.ndarray, np.ndarray]:

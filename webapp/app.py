@@ -1,21 +1,16 @@
 """The app factory."""
 
 from datetime import timedelta
-from pathlib import Path
 
 from flask import Flask
 from flask_compress import Compress
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webapp import views
-from webapp.settings import MB, Settings
+from webapp.settings import MB, ROOT, Settings
 from webapp.store import Store
 from webapp.views.assets import serve_assets
 from webapp.views.forms import FormRequest
-
-PACKAGE = Path(__file__).parent
-# A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
-ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
 def create_app(settings: Settings) -> Flask:

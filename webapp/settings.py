@@ -1,11 +1,15 @@
 """What an operator can set. Every field is a command-line option and an environment variable."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
 
 MB = 2**20
+PACKAGE = Path(__file__).parent
+# A wheel carries static/, templates/ and docs/ inside the package; a checkout has them beside it.
+ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
 def setting(default: Any, meaning: str) -> Any:

@@ -1,6 +1,8 @@
 // The start page's box: drop or choose a file, with progress. htmx has none, so this is an XHR.
 
 const form = document.getElementById("upload");
+const LONGEST_IN_BOX = 200_000; // characters; laying out more would freeze the page
+let pasted = null; // a longer text, of which the box shows only the start
 
 function complain(message) {
   const error = document.getElementById("upload-error");
@@ -38,7 +40,35 @@ function send(file) {
   form.classList.add("sending");
 }
 
+function holdAside(text) {
+  const box = form.elements.text;
+  pasted = text && new File([text], "Pasted data");
+  box.value = text.slice(0, 5000).split("\n").slice(0, 20).join("\n");
+  box.readOnly = Boolean(text);
+  document.getElementById("pasted").hidden = !text;
+  document.querySelector("#pasted b").textContent = text.trimEnd().split("\n").length.toLocaleString("en");
+  complain("");
+  box.focus();
+}
+
 if (form) {
+  form.elements.text.addEventListener("paste", (event) => {
+    const { value, selectionStart, selectionEnd } = event.target;
+    const text = event.clipboardData.getData("text/plain");
+    const whole = pasted ? text : value.slice(0, selectionStart) + text + value.slice(selectionEnd);
+    if (!text || (!pasted && whole.length <= LONGEST_IN_BOX)) return;
+    event.preventDefault();
+    holdAside(whole.length > LONGEST_IN_BOX ? whole : "");
+    if (!pasted) event.target.value = whole;
+  });
+  document.querySelector("#pasted button").addEventListener("click", () => holdAside(""));
+  form.addEventListener("submit", (event) => {
+    if (!pasted) return;
+    event.preventDefault();
+    if (!form.matches(".sending")) send(pasted);
+  });
+  // Back would restore the start alone, as if it were the table.
+  addEventListener("pagehide", () => pasted && holdAside(""));
   form.elements.data.addEventListener("change", ({ target }) => {
     if (target.files.length) send(target.files[0]);
     target.value = "";

@@ -121,3 +121,20 @@ def test_what_got_no_answer_can_be_tried_again(page):
     page.get_by_role("button", name="Try again").click()
     shows(page, PLANE)
     expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_a_large_paste_stays_out_of_the_box_and_is_fitted_whole(new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/")
+    rows = "".join(f"{x},{3 + 2 * x}\n" for x in range(50_000))
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", rows)
+    box = page.get_by_label("Your data")
+    box.fill("t,d\n")
+    box.press("Control+v")
+    expect(page.locator("#pasted")).to_contain_text("first of 50,001 lines")
+    assert len(box.input_value()) < 1000
+    page.get_by_role("button", name="Fit", exact=True).dblclick()
+    expect(page.locator("#equation")).to_have_text("d = 3 + 2t")
+    expect(page.locator("#bar")).to_contain_text("Pasted data · 50,000 rows")
+    page.go_back()
+    expect(box).to_be_empty()

@@ -13,10 +13,10 @@ from tests.exports.interpreters import require_r_packages, run_python, run_r
 from tests.views.test_exports import AWKWARD, NAMES, A, B, G, Y
 from tests.views.test_models import TEXT as PANEL
 from tests.views.test_shaping import TEXT, VIEWS
-from webapp.app import ROOT, create_app
+from webapp.app import create_app
 from webapp.examples.catalogue import EXAMPLES
 from webapp.models.estimators import ESTIMATORS
-from webapp.settings import Settings
+from webapp.settings import ROOT, Settings
 
 LANGUAGES = {"python": run_python, "r": run_r}
 FILES = {"rows.csv": "slopewise-rows.csv", "fit.py": "fit.py", "fit.R": "fit.R"}

@@ -7,8 +7,7 @@ import brotli
 import pytest
 from flask import url_for
 
-from webapp.app import ROOT
-from webapp.settings import MB, Limits
+from webapp.settings import MB, ROOT, Limits
 from webapp.store import counters
 from webapp.views.assets import fingerprint
 

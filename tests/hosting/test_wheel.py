@@ -25,6 +25,7 @@ def test_the_wheel_serves_its_templates_static_files_and_examples(tmp_path):
         start = visitor.get("/")
         assets = start.find(r'"(/static/[^"]+)"')
         assert {visitor.get(asset).status for asset in assets} == {200}
+        assert visitor.get("/manual/guide.md").find("<h1")
         examples = start.find(r'name="example" value="([^"]+)"')
         [action] = start.find(r'class="examples"[^>]* action="([^"]+)"')
         links = [visitor.post(action, example=each).headers["Location"] for each in examples]

@@ -6,7 +6,7 @@ import inspect
 import pytest
 from jinja2 import nodes
 
-from webapp.app import ROOT
+from webapp.settings import ROOT
 from webapp.views import tabs
 from webapp.views.tabs.data import DataTab
 from webapp.views.tabs.overview import OverviewTab

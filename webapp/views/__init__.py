@@ -15,6 +15,7 @@ from webapp.views import (
     library,
     links,
     makers,
+    manual,
     markup,
     queueing,
     results,
@@ -29,7 +30,7 @@ def register(app: Flask) -> None:
     cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
     app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
     markup.equip(app.jinja_env)
-    pages = (start, results, editor, share, links, lessons, rooms, library, makers)
+    pages = (start, results, editor, share, links, lessons, rooms, library, makers, manual)
     for module in (guards, queueing, health, api, exports, *pages):
         app.register_blueprint(module.blueprint)
     # Teardown runs in reverse, so this frees memory before the next heavy job gets its turn.

@@ -1,6 +1,8 @@
 """Cholesky on the normal equations in float64. It declines an ill-conditioned problem."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +11,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from ..arrays import Floats
 from ..matrix import Problem
-from .basis import choose_basis, scaled_weights
+from .basis import Basis, choose_basis, scaled_weights
 from .blocks import Block
 from .fits import Factorisation, TallFit, is_exact
 
@@ -17,6 +19,7 @@ from .fits import Factorisation, TallFit, is_exact
 # double-double is slow there, and a category with a rare baseline always has a large VIF.
 SAFE_VIF = 1e3
 MANY_COLUMNS, SAFE_VIF_OF_MANY = 200, 1e6
+WORTH_A_THREAD = 2**20  # values
 HELD_VALUES = 2**14  # up to this many, the blocks are kept for a second pass
 
 
@@ -42,6 +45,22 @@ def _upper_gram(blocks: Iterable[Block], width: int) -> Floats:
     return total
 
 
+def _gram_of_rows(basis: Basis, problem: Problem, weights: Floats | None) -> Floats:
+    """BLAS keeps a narrow product on one core, so two threads take half of the rows each."""
+    width, middle = len(basis.units), problem.rows // 2
+
+    @np.errstate(all="ignore")
+    def gram(rows: slice) -> Floats:
+        part = replace(problem, weights=weights).take(rows)
+        return _upper_gram(basis.blocks(part.X, part.y, part.weights), width)
+
+    if width > MANY_COLUMNS or problem.rows * len(basis.shift) < WORTH_A_THREAD:
+        return _upper_gram(basis.blocks(problem.X, problem.y, weights), width)
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(gram, slice(middle, None))
+        return np.asarray(gram(slice(middle)) + second.result())
+
+
 @np.errstate(all="ignore")  # overflow, missing values and dependent columns all end in None
 def cholesky(problem: Problem) -> TallFit | None:
     basis = choose_basis(problem, sampled=True)
@@ -52,7 +71,7 @@ def cholesky(problem: Problem) -> TallFit | None:
     k = problem.parameters
     read = partial(basis.blocks, problem.X, problem.y, weights)
     held = list(read()) if problem.rows * k <= HELD_VALUES else None
-    gram = _upper_gram(held or read(), k + 1)
+    gram = _upper_gram(held, k + 1) if held else _gram_of_rows(basis, problem, weights)
     squares = gram.diagonal().copy()
     if not (squares.min() > 1e-200 and squares.max() < 1e200):
         return None

@@ -5,8 +5,9 @@ It minimises ‖Aβ − b‖²/2 + λ(a‖β‖₁ + (1 − a)‖β‖²/2), for
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
+from scipy.linalg.lapack import dpotrs
 
-from ..arrays import Floats, Ints, norm, unit_scale
+from ..arrays import Flags, Floats, Ints, norm, unit_scale
 from ..errors import NoConvergence
 from ..quadratic import Quadratic
 
@@ -19,7 +20,7 @@ TOO_PARALLEL = (
 
 
 class ActiveSystem:
-    """The active columns' Cholesky factor, updated from the first column that has left."""
+    """The active columns' Cholesky factor, updated as columns leave and enter."""
 
     def __init__(self, quadratic: Quadratic) -> None:
         self.quadratic = quadratic
@@ -35,14 +36,19 @@ class ActiveSystem:
             B, vector = A[:, columns] / roots, vector / roots
             inner = cho_factor(B @ B.T + np.eye(len(A)), check_finite=False)
             return np.asarray((vector - cho_solve(inner, B @ vector) @ B) / roots)
-        staying = np.isin(self._order, columns) & np.array_equal(shift, self._shift)
-        kept = len(staying) if staying.all() else int(staying.argmin())
-        order = np.append(self._order[staying], np.setdiff1d(columns, self._order[staying], True))
-        self._upper = self._extended(self._upper[:kept, :kept], order, shift)
-        self._order, self._shift = order, shift
+        if not np.array_equal(shift, self._shift):
+            self._shift, self._order, self._upper = shift, self._order[:0], self._upper[:0, :0]
+        is_wanted = np.zeros(len(shift), bool)
+        is_wanted[columns] = True
+        staying = is_wanted[self._order]
+        if not staying.all():
+            self._upper = _downdated(self._upper, staying)
+        is_wanted[self._order] = False
+        order = self._order = np.append(self._order[staying], np.flatnonzero(is_wanted))
+        self._upper = self._extended(self._upper, order, shift)
         places = np.searchsorted(columns, order)
         solution = np.empty(len(columns))
-        solution[places] = cho_solve((self._upper, False), vector[places], check_finite=False)
+        solution[places] = dpotrs(self._upper, vector[places])[0]
         return solution
 
     def _extended(self, upper: Floats, order: Ints, shift: Floats) -> Floats:
@@ -57,6 +63,14 @@ class ActiveSystem:
         whole[:kept, :kept], whole[:kept, kept:] = upper, side
         whole[kept:, kept:] = cholesky(corner, check_finite=False)
         return whole
+
+
+def _downdated(upper: Floats, staying: Flags) -> Floats:
+    """The Cholesky factor of some columns. Only those after the first that leaves change."""
+    first, columns = int(staying.argmin()), upper[:, staying]
+    smaller, rest = np.asfortranarray(columns[: columns.shape[1]]), columns[first:, first:]
+    smaller[first:, first:] = cholesky(rest.T @ rest, check_finite=False)
+    return smaller
 
 
 def elastic_net_path(quadratic: Quadratic, lambdas: Floats, l1_ratio: float) -> Floats:
@@ -86,6 +100,8 @@ def _minimise(
     """
     quadratic = system.quadratic
     tolerance, cost = 1e-13 * norm(quadratic.b), np.inf
+    # Wide data has room for few columns, so most of a large batch would only leave again.
+    most_entering = max(20, len(quadratic.A) // 16) if quadratic.wide else len(beta)
     for _ in range(len(beta) + SPARE_ROUNDS):
         slope = correlations - l2 * beta
         signs = np.sign(beta)
@@ -96,7 +112,8 @@ def _minimise(
         if max(violation.max(), imbalance) <= tolerance or not cost < before:
             return
         violating = np.flatnonzero(violation > tolerance)
-        entering = violating[np.argsort(-violation[violating])[: 5 + np.count_nonzero(signs) // 4]]
+        count = min(5 + np.count_nonzero(signs) // 4, most_entering)
+        entering = violating[np.argsort(-violation[violating])[:count]]
         signs[entering] = np.sign(slope[entering])
         _line_search(system, l2 + damping, beta, signs, slope - l1 * signs)
         correlations[:] = quadratic.correlations(beta)

@@ -4,7 +4,7 @@ Weights are scaled to a mean of 1. Without an intercept, columns are scaled but 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Literal
@@ -15,6 +15,7 @@ from ..arrays import EPSILON, Floats, or_one
 from ..errors import require_squarable
 from ..folds import fold_average, fold_rows, pooled, summarise
 from ..least_squares.fits import Fit
+from ..matrix import Matrix
 from ..model import LinearModel
 from ..quadratic import Quadratic
 from ..summary import Summary
@@ -146,6 +147,8 @@ class _Folds:
         problem = fit.problem
         require_squarable(fit.total_norm, fit.total_norm / problem.total_weight**0.5)
         self._penalty, self._intercept = penalty, problem.intercept
+        if fit.underdetermined:  # so that a fold is one slice, and not one for each term
+            problem = replace(problem, X=Matrix.of(problem.X.dense()))
         self._parts = [summarise(problem.take(rows)) for rows in fold_rows(problem.rows, seed)]
         self.indexes = range(len(self._parts))
         self.weights = np.array([part.total_weight for part in self._parts])
