@@ -25,16 +25,17 @@ USUAL_SIZE = 30
 
 
 class Simulating(Struct, frozen=True):
-    simulate: Scheme | None = None
+    simulate: Annotated[Scheme | None, Option(tied_to=("tab",))] = None
     draws: Annotated[
         int,
         Meta(ge=1, le=MOST_DRAWS),
-        Option("Draws", "1000", f"a whole number from 1 to {MOST_DRAWS:,}"),
+        Option("Draws", "1000", f"a whole number from 1 to {MOST_DRAWS:,}", tied_to=("tab",)),
     ] = 1000
     size: Annotated[
-        Annotated[int, Meta(ge=2)] | None, Option("Rows a sample", "automatic", tied_to=("rows",))
+        Annotated[int, Meta(ge=2)] | None,
+        Option("Rows a sample", "automatic", tied_to=("rows", "tab")),
     ] = None
-    term: Annotated[str | None, Option("Slope of", tied_to=("terms",))] = None
+    term: Annotated[str | None, Option("Slope of", tied_to=("terms", "tab"))] = None
 
 
 class Tally(NamedTuple):
