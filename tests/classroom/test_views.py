@@ -142,12 +142,12 @@ def test_students_find_nothing_that_the_fit_does_not_use(app, teacher, student, 
 @pytest.mark.parametrize(
     ("query", "offered"),
     [
-        ("y=y&x=x", ["guess", "collect"]),
-        ("formula=sqrt(y)~log(x)&weights=w", ["guess", "collect"]),
-        ("y=y&x=x&intercept=0", ["collect"]),
+        ("y=y&x=x", ["guess", "collect", "sample"]),
+        ("formula=sqrt(y)~log(x)&weights=w", ["guess", "collect", "sample"]),
+        ("y=y&x=x&intercept=0", ["collect", "sample"]),
         ("y=y&x=x&penalty=ridge", ["collect"]),
         ("y=y&x=x&loss=huber", ["collect"]),
-        ("y=y&x=day", ["guess"]),
+        ("y=y&x=day", ["guess", "sample"]),
         ("y=y&x=day&degree=2", []),
         ("y=y&x=x&x=w", []),
         ("formula=y~factor(w)", []),
@@ -158,7 +158,7 @@ def test_only_what_would_open_is_offered(teacher, query, offered):
     page = teacher.client.get(f"/d/{teacher.source}?view=guess&{query}").text
     buttons = BeautifulSoup(page, "html.parser").select("#open-room button")
     assert [button["value"] for button in buttons] == offered
-    for activity in ("guess", "collect"):
+    for activity in ("guess", "collect", "sample"):
         status = teacher.try_to_open(activity, query).status_code
         assert status == (303 if activity in offered else 422)
 

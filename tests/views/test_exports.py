@@ -12,7 +12,7 @@ NAMES = {"a": '=1+1 "a" \\ µ', "b": "it's `b`}); {{ 7 }} #", "g": "@Größe", "
 AWKWARD = (
     DATA.assign(
         g=DATA.g.map({"red": '-2+3 "red"', "green": "=cmd|' /C calc'!A0", "None": "Nøne\\"}),
-        day=np.datetime64("2026-01-01") + np.arange(90) ** 2 % 97,
+        day=np.datetime64("2026-01-01") + (np.arange(90) ** 2 % 97).astype("timedelta64[D]"),
     )
     .rename(columns=NAMES)
     .to_csv(index=False)

@@ -4,7 +4,7 @@ Rows are resampled from Q, turned so that its last column belongs to that coeffi
 draw's normal equations are then close to the identity, however ill-conditioned the design is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -14,10 +14,11 @@ import numpy as np
 from .arrays import Floats, Ints, norm
 from .least_squares.fits import TallFit
 from .least_squares.projection import whitening
+from .threads import in_parallel
 from .work import ELEMENT
 
 Scheme = Literal["bootstrap", "permutation", "samples"]
-BATCH = 2**17  # numbers, which fit the CPU cache
+BATCH = 2**19  # numbers
 SINGULAR = 1e-12  # a pivot this small beside the matrix's trace is rounding
 
 
@@ -46,9 +47,13 @@ class Plan:
         }
         return n * k * (k + 10 * ELEMENT) + draws * each[self.scheme]
 
-    def batches(self, draws: int) -> Iterator[Ints]:
-        for place, start in enumerate(range(0, draws, self.batch)):
-            yield self._rows(place, min(self.batch, draws - start))
+    def map(self, function: Callable[[Ints], Floats], draws: int) -> Floats:
+        """`function` takes a batch's rows (b, size) to (..., b), and the results are joined."""
+
+        def one(start: int) -> Floats:
+            return function(self._rows(start // self.batch, min(self.batch, draws - start)))
+
+        return np.concatenate(in_parallel(one, range(0, draws, self.batch)), axis=-1)
 
     def rows_of(self, draws: Sequence[int]) -> Iterator[Ints]:
         """For some draws, counted from 0 and in rising order."""
@@ -81,13 +86,12 @@ def resample(fit: TallFit, index: int, plan: Plan, draws: int) -> Resamples:
         # Freedman and Lane: shuffle the residuals of the model that lacks this coefficient.
         own = _turned(fit, index, last_only=True)[:, 0]
         reduced = problem.weighted(fit.residuals) + own * (fit.coefficients[index] / reach)
-        slopes = np.concatenate([reduced.take(rows) @ own for rows in plan.batches(draws)]) * reach
+        slopes = plan.map(lambda rows: reduced.take(rows) @ own, draws) * reach
         return Resamples(slopes, *np.full((2, draws), np.nan))
     scale = fit.residual_norm or 1.0
     columns = np.empty((plan.rank + 1, plan.rows))
     columns[:-1], columns[-1] = _turned(fit, index).T, problem.weighted(fit.residuals) / scale
-    drawn = (columns.take(rows, axis=1).swapaxes(0, 1) for rows in plan.batches(draws))
-    xx, xy, yy, rank = np.concatenate([_partialled(_grams(each)) for each in drawn], axis=1)
+    xx, xy, yy, rank = plan.map(lambda rows: _partialled(_grams(columns, rows)), draws)
     df = np.where(rank < plan.size, plan.size - rank, np.nan)
     errors = np.sqrt(np.maximum(yy - xy * xy / xx, 0) / df / xx)
     return Resamples(fit.coefficients[index] + reach * scale * xy / xx, reach * scale * errors, df)
@@ -113,9 +117,9 @@ def _turned(fit: TallFit, index: int, last_only: bool = False) -> Floats:
     return np.concatenate([block.expand() @ transform for block in blocks])
 
 
-def _grams(drawn: Floats) -> Floats:
-    """(b, k, k) from (b, k, m). For a few columns, dot products beat a matrix product."""
-    few = drawn.shape[1] <= 6
+def _grams(columns: Floats, rows: Ints) -> Floats:
+    """(b, k, k), for columns (k, n). For a few of them, dot products beat a matrix product."""
+    drawn, few = columns.take(rows, axis=1).swapaxes(0, 1), len(columns) <= 6
     return np.asarray(np.vecdot(drawn[:, None], drawn[:, :, None]) if few else drawn @ drawn.mT)
 
 

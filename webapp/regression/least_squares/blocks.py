@@ -24,7 +24,7 @@ def row_slices(rows: int, terms: int, columns: int) -> Iterator[slice]:
     if is_sparse(terms, columns):
         size = max(2**20, columns**2 // 2) // terms
     else:
-        size = max(2**15 // columns, 2000 if columns > 200 else 1000)
+        size = max(2**17 // columns, 2000 if columns > 200 else 1000)
     return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 

@@ -1,7 +1,6 @@
 """Cholesky on the normal equations in float64. It declines an ill-conditioned problem."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +10,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from ..arrays import Floats
 from ..matrix import Problem
+from ..threads import in_parallel
 from .basis import Basis, choose_basis, scaled_weights
 from .blocks import Block
 from .fits import Factorisation, TallFit, is_exact
@@ -56,9 +56,7 @@ def _gram_of_rows(basis: Basis, problem: Problem, weights: Floats | None) -> Flo
 
     if width > MANY_COLUMNS or problem.rows * len(basis.shift) < WORTH_A_THREAD:
         return _upper_gram(basis.blocks(problem.X, problem.y, weights), width)
-    with ThreadPoolExecutor(1) as pool:
-        second = pool.submit(gram, slice(middle, None))
-        return np.asarray(gram(slice(middle)) + second.result())
+    return np.asarray(sum(in_parallel(gram, [slice(middle), slice(middle, None)])))
 
 
 @np.errstate(all="ignore")  # overflow, missing values and dependent columns all end in None
