@@ -71,7 +71,8 @@ def main() -> bool:
         )
         [link] = set(teacher.post(f"{teacher.upload(raw).path}/share").find(r"/s/[\w-]{16}"))
         urls = server.url + link, f"http://127.0.0.1:{bare.server_port}"
-        ours, theirs = (median(seconds_to_points(browser, url) for _ in range(3)) for url in urls)
+        rounds = [[seconds_to_points(browser, url) for url in urls] for _ in range(3)]
+        ours, theirs = map(median, zip(*rounds, strict=True))
     return report_ratio("first visit on a slow phone", ours, theirs, 3)
 
 

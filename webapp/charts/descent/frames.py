@@ -28,10 +28,11 @@ def pack_frames(
 ) -> Frames:
     """`base` (m,) holds the optimum's predictions, and `offsets` (frames, m) what a frame adds."""
     sizes = np.abs(offsets).max(axis=1, keepdims=True)
-    left, values, right = np.linalg.svd(
-        offsets / np.where(sizes > 0, sizes, 1), full_matrices=False
-    )
-    rank = min(MOST_BASIS_VECTORS, int(np.sum(values > 1e-7 * values[0])))
+    unit = offsets / np.where(sizes > 0, sizes, 1)
+    # Principal components, from the frames' small Gram matrix. Six digits are finer than a pixel.
+    squares, left = np.linalg.eigh(unit @ unit.T)
+    kept = np.flatnonzero(squares > 1e-12 * squares[-1])[-MOST_BASIS_VECTORS:]
+    left, values = left[:, kept], np.sqrt(squares[kept])
     short = run.path.shape[1] <= MOST_TERMS_CAPTIONED
     captions = [
         (
@@ -47,8 +48,8 @@ def pack_frames(
         "cost": significant(run.cost[frames]),
         "captions": captions,
         "base": compact(base),
-        "basis": np.round(right[:rank], 8).tolist(),
-        "weights": list(map(significant, left[:, :rank] * values[:rank] * sizes)),
+        "basis": np.round((left / values).T @ unit, 8).tolist(),
+        "weights": list(map(significant, left * values * sizes)),
         **more,
     }
     return Frames(len(frames) - 1, captions[-1], script_json(content))
