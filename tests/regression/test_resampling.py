@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chisquare
 
 from webapp import regression
 from webapp.regression import Matrix, Plan, Problem
@@ -60,7 +61,15 @@ def test_more_draws_begin_with_the_same_ones(scheme):
         fitted(x[:, None], y),
         Plan(scheme, 3000, 2000 if scheme == "samples" else 3000, 2, 5),
     )
-    assert plan.batch < 25
+    assert plan.batch < 90
     few, many = (regression.resample(fit, 1, plan, draws).slopes for draws in (25, 90))
     assert few == pytest.approx(many[:25], rel=1e-12)
     assert len(set(many)) == 90
+
+
+@pytest.mark.parametrize(("scheme", "size"), [("bootstrap", 7), ("permutation", 7), ("samples", 3)])
+def test_every_row_is_as_likely_in_every_place_whatever_came_before(scheme, size):
+    rows = np.array(list(Plan(scheme, 7, size, 2, 0).rows_of(range(5000))))
+    for place in range(size):
+        pairs = np.bincount(7 * rows[:-1:2, place] + rows[1::2, place], minlength=49)
+        assert chisquare(pairs).pvalue > 1e-3

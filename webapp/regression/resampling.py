@@ -4,12 +4,12 @@ Rows are resampled from Q, turned so that its last column belongs to that coeffi
 draw's normal equations are then close to the identity, however ill-conditioned the design is.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Literal
 
 import numpy as np
+from numpy.random import PCG64, Generator
 
 from .arrays import Floats, Ints, norm
 from .least_squares.fits import TallFit
@@ -19,6 +19,7 @@ from .work import ELEMENT
 
 Scheme = Literal["bootstrap", "permutation", "samples"]
 BATCH = 2**19  # numbers
+JUMP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # PCG64's own: 2¹²⁸ over the golden ratio
 SINGULAR = 1e-12  # a pivot this small beside the matrix's trace is rounding
 
 
@@ -42,8 +43,8 @@ class Plan:
         refit = self.size * k * (k + 3 * ELEMENT) + 2 * ELEMENT * k**3
         each = {
             "bootstrap": refit + 4 * ELEMENT * n,
-            "permutation": 25 * ELEMENT * n,
-            "samples": refit + ELEMENT * (15_000 + 40 * self.size),
+            "permutation": ELEMENT * (25_000 + 25 * n),
+            "samples": refit + ELEMENT * (35_000 + 40 * self.size),
         }
         return n * k * (k + 10 * ELEMENT) + draws * each[self.scheme]
 
@@ -51,24 +52,28 @@ class Plan:
         """`function` takes a batch's rows (b, size) to (..., b), and the results are joined."""
 
         def one(start: int) -> Floats:
-            return function(self._rows(start // self.batch, min(self.batch, draws - start)))
+            return function(self._rows(range(start, min(start + self.batch, draws))))
 
-        return np.concatenate(in_parallel(one, range(0, draws, self.batch)), axis=-1)
+        starts = range(0, draws, self.batch)
+        # The other schemes draw one at a time, so threads would only queue for the GIL.
+        parts = in_parallel(one, starts) if self.scheme == "bootstrap" else list(map(one, starts))
+        return np.concatenate(parts, axis=-1)
 
-    def rows_of(self, draws: Sequence[int]) -> Iterator[Ints]:
-        """For some draws, counted from 0 and in rising order."""
-        for place, group in groupby(draws, lambda draw: draw // self.batch):
-            within = [draw % self.batch for draw in group]
-            yield from self._rows(place, within[-1] + 1)[within]
+    def rows_of(self, draws: Iterable[int]) -> Iterator[Ints]:
+        """For some draws, counted from 0."""
+        return (self._rows(range(draw, draw + 1))[0] for draw in draws)
 
-    def _rows(self, place: int, count: int) -> Ints:
-        """(count, size): the start of one batch."""
-        random = np.random.default_rng([self.seed, place])
+    def _rows(self, draws: range) -> Ints:
+        """(draws, size). Each draw has its own stretch of one stream of random bits."""
         if self.scheme == "bootstrap":
-            return random.integers(self.rows, size=(count, self.rows))
-        if self.scheme == "permutation":
-            return random.permuted(np.tile(np.arange(self.rows), (count, 1)), axis=1)
-        return np.array([random.choice(self.rows, self.size, replace=False) for _ in range(count)])
+            # Lemire's multiply and shift. Without its rejection step, draws can be jumped to, and
+            # a row's chance is off by a share of at most rows / 2³².
+            words = (self.rows + 1) // 2
+            bits = PCG64(self.seed).advance(draws.start * words).random_raw((len(draws), words))
+            rows = np.multiply(bits.view("<u4")[:, : self.rows], self.rows, dtype=np.intp)
+            return np.right_shift(rows, 32, out=rows)
+        streams = (Generator(PCG64(self.seed).advance(draw * JUMP)) for draw in draws)
+        return np.array([each.choice(self.rows, self.size, replace=False) for each in streams])
 
 
 @dataclass(frozen=True, eq=False)
