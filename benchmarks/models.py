@@ -6,6 +6,7 @@ from time import perf_counter
 from urllib.parse import urlencode
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyfixest
 
@@ -13,6 +14,11 @@ from benchmarks.client import Visitor
 from benchmarks.server import running_server
 from benchmarks.tables import made_up_csv
 from benchmarks.timing import best_of, report_ratio, under
+from webapp.formula.parser import read_formula
+from webapp.models.fit import fit
+from webapp.models.model import Model
+from webapp.settings import Limits
+from webapp.tables import Reading, read_table
 
 ROWS, CLUSTERS = 1_000_000, 20_000
 FORMULA = "y ~ x1 + x2 + x3 + x4 + x5"
@@ -23,15 +29,24 @@ def clustered(visitor: Visitor) -> bool:
     raw = pl.read_csv(made_up_csv(ROWS, 5)).with_columns(firm=firms).write_csv().encode()
     route = "/api/fit?" + urlencode({"formula": FORMULA, "se": "cluster", "cluster": "firm"})
 
-    def ours() -> list[float]:
+    def library() -> list[float]:
+        table = read_table(raw, Reading(), Limits())
+        model = Model(formula=read_formula(FORMULA, table, Limits()), se="cluster", cluster="firm")
+        return list(fit(table, model).coefficients.std_error)
+
+    def json() -> list[float]:
         return [row["std_error"] for row in visitor.upload(raw, route).json["coefficients"]]
 
     def theirs() -> list[float]:
-        data = pl.read_csv(io.BytesIO(raw))
+        data = pd.DataFrame({each.name: each.to_numpy() for each in pl.read_csv(io.BytesIO(raw))})
         return list(pyfixest.feols(FORMULA, data, vcov={"CRV1": "firm"}).se())
 
-    np.testing.assert_allclose(ours(), theirs(), rtol=1e-6)
-    return report_ratio("clustered errors, against pyfixest", best_of(ours), best_of(theirs), 2)
+    met, peer = [], best_of(theirs)
+    for ours in (library, json):
+        np.testing.assert_allclose(ours(), theirs(), rtol=1e-6)
+        label = f"clustered errors by {ours.__name__}, against pyfixest"
+        met.append(report_ratio(label, best_of(ours), peer, 2))
+    return all(met)
 
 
 def first_time(visitor: Visitor, raw: bytes, query: str) -> float:

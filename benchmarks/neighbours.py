@@ -23,7 +23,10 @@ def main() -> bool:
         def heavy(row: int) -> int:
             analyst = Visitor(server.url)
             analyst.connection.timeout = 3600
-            return analyst.get(f"{large}.json?y=y&{columns}&degree=20&exclude={row}").status
+            reply = analyst.get(f"{large}.json?y=y&{columns}&degree=20&exclude={row}")
+            if reply.status != 200:
+                print(reply.json["error"]["message"])
+            return reply.status
 
         waits = []
         with ThreadPoolExecutor(HEAVY_FITS) as pool:
@@ -37,7 +40,7 @@ def main() -> bool:
         failed = sum(job.result() != 200 for job in jobs)
         return all(
             [
-                under(f"of {HEAVY_FITS} fits of 3,000×100 at degree 20, failed", failed, 0, ""),
+                under(f"of {HEAVY_FITS} fits of 3,000×100 at degree 20, failed", failed, 1, ""),
                 under(f"the slowest of {len(waits)} light requests", 1000 * max(waits), 1000, "ms"),
                 under("peak memory", memory_mb(server, "VmHWM"), 2048, "MB"),
             ]

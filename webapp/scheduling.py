@@ -37,7 +37,11 @@ current: ContextVar[Ticket | None] = ContextVar("ticket", default=None)
 
 
 class Queue:
-    def __init__(self, threads: int, memory: int) -> None:
+    def __init__(
+        self, threads: int, memory: int, make_room: Callable[[float], None] = lambda _: None
+    ) -> None:
+        """`make_room` is told the memory that running jobs need, as each starts."""
+        self._make_room = make_room
         self._most_held = max(1, threads - math.ceil(threads / 4))
         self._memory = memory
         self._changed = Condition()
@@ -73,10 +77,12 @@ class Queue:
         with self._changed:
             if self._running.get(ticket, -1) >= memory and not ticket.is_gone():
                 return
+            if ticket in self._running:  # it needs more, and holds results: let it finish first
+                ticket.since = -math.inf
+            elif ticket.claim:
+                place = self._places.get(ticket.claim, ticket.since)
+                ticket.since = self._places[ticket.claim] = min(place, ticket.since)
             with self.waiting(ticket):
-                if ticket.claim:
-                    place = self._places.get(ticket.claim, ticket.since)
-                    ticket.since = self._places[ticket.claim] = place
                 self._in_line.append(ticket)
                 try:
                     _persevere(ticket, lambda seconds: self._changed.wait_for(is_next, seconds))
@@ -86,6 +92,7 @@ class Queue:
                 if ticket.is_gone():
                     raise Busy
                 self._running[ticket] = memory
+                self._make_room(sum(self._running.values()))
 
     def release(self, ticket: Ticket) -> None:
         with self._changed:

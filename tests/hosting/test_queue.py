@@ -122,3 +122,17 @@ def test_a_requests_jobs_share_one_budget(app, client, settings):
     assert "limit" in refusal(client, LARGE, {"loss": "huber"})["message"]
     app.extensions["settings"] = replace(settings, limits=Limits(work=sum(jobs)))
     assert client.post("/api/fit?loss=huber", data=LARGE).status_code == 200
+
+
+def test_a_running_request_that_needs_more_memory_is_not_overtaken():
+    needs, asked = [], Event()
+    queue = scheduling.Queue(8, 100, needs.append)
+    earlier, later = scheduling.Ticket(queue), scheduling.Ticket(queue, patience=2)
+    earlier.is_gone = asked.set  # a ticket is asked this while it waits
+    queue.admit(later, 90)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(queue.admit, earlier, 80)
+        assert asked.wait(PATIENCE)
+        queue.admit(later, 91)
+        queue.release(later)
+    assert needs == [90, 91, 80]

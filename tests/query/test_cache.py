@@ -41,6 +41,16 @@ def test_it_is_bounded_in_bytes_and_drops_the_least_recently_used():
     assert cache.of("b").child("fit", lambda: "again").value == "again"
 
 
+@pytest.mark.parametrize(("lent", "kept"), [(0, 9), (2_000_000, 7), (10**12, 4)])
+def test_it_lends_running_jobs_up_to_half_of_its_room(lent, kept):
+    cache = Cache(8_000_000)
+    for name in "abcdefghijkl":
+        cache.of(name).child("fit", lambda: [np.zeros(100_000)])
+        cache.trim()
+    cache.trim(lent)
+    assert cache.used // 800_000 == kept
+
+
 def test_a_result_is_charged_for_its_own_bytes_and_never_outlives_what_it_holds():
     cache = Cache(3 * MB)
     fit = cache.of("a").child("fit", lambda: np.zeros(2 * MB, np.uint8))

@@ -1,6 +1,7 @@
 """Models side by side, each term's test, and a test set, against statsmodels and scikit-learn."""
 
 import io
+import json
 import re
 
 import numpy as np
@@ -11,7 +12,7 @@ from bs4 import BeautifulSoup
 from sklearn.metrics import r2_score
 from statsmodels.stats.anova import anova_lm
 
-from tests.api import by_term, codes, fit, json_at, refusal, route, shared
+from tests.api import as_csv, by_term, codes, fit, json_at, refusal, route, shared
 from tests.views.test_shaping import address_after, names_in, view_of
 
 random = np.random.default_rng(19)
@@ -175,3 +176,14 @@ def test_pasted_rows_with_y_get_their_errors(client):
     assert rows["error in log(y)"].tolist() == pytest.approx(errors.tolist())
     page = client.post(route(view, "/predictions.csv"), data={**form, "score": "1"})
     assert f"On 6 new rows, the RMSE is {np.mean(errors**2) ** 0.5:.4g}" in page.text
+
+
+def test_a_learning_curve_that_starts_wild_is_cut_off_above_its_end(client):
+    X = np.random.default_rng(0).normal(size=(300, 60)).round(3)
+    text = as_csv(**{f"x{index}": column for index, column in enumerate(X.T)})
+    page = client.get(view_of(client, {"formula": "x0 ~ .", "test": 0.2, "view": "models"}, text))
+    chart = json.loads(
+        BeautifulSoup(page.text, "html.parser").select_one("#chart-learning script").text
+    )
+    training, test = (trace["y"] for trace in chart["data"])
+    assert chart["layout"]["yaxis"]["range"] == pytest.approx([0, 3 * max(training[-1], test[-1])])

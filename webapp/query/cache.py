@@ -49,8 +49,12 @@ class Cache:
         with self._lock:
             self._drop(parent, key)
 
-    def trim(self) -> None:
-        """Weigh what was just used, since lazy values grow, and evict others until it all fits."""
+    def trim(self, lent: float = 0) -> None:
+        """Weigh what was just used, since lazy values grow, and evict others until it all fits.
+
+        Up to half of the room can be `lent` to running jobs.
+        """
+        room = max(self._size - lent, self._size / 2)
         with self._lock:
             recent, self._recent = len(self._recent), set()
             for memo, entry in islice(reversed(self._entries.items()), recent):  # parents first
@@ -61,7 +65,7 @@ class Cache:
                 self.used += entry.size
                 if not memo.children:
                     entry.counted = set()
-            while self.used > self._size and len(self._entries) > recent:
+            while self.used > room and len(self._entries) > recent:
                 oldest = next(iter(self._entries.values()))
                 self._drop(oldest.parent, oldest.key)
 

@@ -9,7 +9,7 @@ from threading import Event, Thread
 
 from flask import Flask
 
-from webapp.servers.memory import release_when_quiet
+from webapp.servers.memory import map_large_arrays, release_when_quiet
 from webapp.settings import Settings
 from webapp.store import Store
 
@@ -24,6 +24,7 @@ def start_worker(settings: Settings) -> Flask:
     # class can then take ten times as long.
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    map_large_arrays()
     # Imported here, after that and after any fork, which polars' thread pool does not survive.
     from webapp.app import create_app
 

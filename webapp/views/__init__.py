@@ -28,7 +28,7 @@ from webapp.views import (
 def register(app: Flask) -> None:
     settings = app.extensions["settings"]
     cache = app.extensions["cache"] = Cache(settings.cache_mb * MB)
-    app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB)
+    app.extensions["queue"] = Queue(settings.threads, settings.cache_mb * MB, cache.trim)
     markup.equip(app.jinja_env)
     pages = (start, results, editor, share, links, lessons, rooms, library, makers, manual)
     for module in (guards, queueing, health, api, exports, *pages):
