@@ -41,7 +41,8 @@ def in_statsmodels(problem, se, clusters, lags):
     intercept=st.booleans(),
 )
 def test_errors_tests_and_bands(monkeypatch, seed, shape, se, groups, lags, weighted, intercept):
-    monkeypatch.setattr(sandwich, "CELLS_AT_ONCE", 1)  # so that clusters and lags straddle blocks
+    # With room for one cell, clusters are sorted, and they and the lags straddle blocks.
+    monkeypatch.setattr(sandwich, "CELLS_AT_ONCE", 1 if seed % 2 else 2**30)
     problem = problem_of(seed, *shape, weighted, intercept)
     clusters = np.random.default_rng(seed).integers(0, groups * shape[1] // 3, problem.rows)
     fit, want = regression.least_squares(problem), in_statsmodels(problem, se, clusters, lags)

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.special import chdtrc, fdtrc
 
 from .arrays import Floats, Ints, or_one
@@ -111,7 +111,27 @@ def _heteroscedastic(fit: TallFit, se: Errors) -> Floats:
 
 
 def _clustered(fit: TallFit, clusters: Floats) -> tuple[Floats, int]:
-    """Liang and Zeger's sum of each cluster's squared score, in one pass in order of cluster."""
+    """Liang and Zeger's sum of each cluster's squared score."""
+    span = (np.ptp(clusters) + 1) * len(fit.factors.kept)
+    if span > CELLS_AT_ONCE or (clusters != clusters.round()).any():
+        return _clustered_in_order(fit, clusters)
+    # Whole numbers, few enough to hold every cluster's score at once, need no sorting.
+    codes, problem = (clusters - clusters.min()).astype(np.intp), fit.problem
+    factors, sizes = (
+        problem.weighted(problem.weighted(fit.residuals) / fit.sigma),
+        np.bincount(codes),
+    )
+    sums = np.zeros((len(sizes), len(fit.factors.kept)))
+    for block in fit.factors.basis.blocks(problem.X):
+        own = codes[block.rows]
+        adder = (factors[block.rows], own, np.arange(len(own) + 1))
+        sums += csc_array(adder, shape=(len(sizes), len(own))) @ block.expand()
+    scores = sums @ whitening(fit)
+    return scores.T @ scores, int(np.count_nonzero(sizes))
+
+
+def _clustered_in_order(fit: TallFit, clusters: Floats) -> tuple[Floats, int]:
+    """In one pass in order of cluster, which holds only a block's scores at a time."""
     order = np.argsort(clusters)
     groups = np.cumsum(np.r_[0, np.diff(clusters[order]) != 0])
     meat, carried, current = np.zeros((fit.rank, fit.rank)), np.zeros(fit.rank), 0
