@@ -35,7 +35,7 @@ def figure(
 
 
 def script_json(value: object) -> str:
-    return msgspec.json.encode(value).decode().replace("<", "\\u003c")
+    return msgspec.json.encode(value, enc_hook=np.generic.item).decode().replace("<", "\\u003c")
 
 
 def literal(text: str, longest: int = 48) -> str:

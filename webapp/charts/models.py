@@ -50,7 +50,7 @@ def learning_chart(curve: LearningCurve) -> Figure:
         _marked(curve.sizes, curve.test, "--series-3", "test") | named("test"),
     ]
     # A fit to a handful of rows can be wrong by millions, which would flatten the rest.
-    ceiling = 3 * float(max(curve.test[-1], curve.training[-1]))
+    ceiling = 3 * max(curve.test[-1], curve.training[-1])
     scale = {"range": [0, ceiling]} if 0 < ceiling < curve.test.max() else {"rangemode": "tozero"}
     return figure(
         "learning",

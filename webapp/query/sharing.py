@@ -106,6 +106,10 @@ def shared_address(fit: Fit, address: Address, snapshot: Table) -> Address:
     return tidy(address.changed(changes).without(*ABOUT_THE_FILE, *WORDS, "present"))
 
 
+def with_hide(address: Address, hide: bool) -> Address:
+    return address.changed({"hide": "1", "reveal": None} if hide else {"hide": None})
+
+
 def _kept_models(fit: Fit, address: Address) -> list[Formula]:
     return list(versus_formulas(address, fit.table, fit.limits).values())
 

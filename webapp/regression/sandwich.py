@@ -117,10 +117,7 @@ def _clustered(fit: TallFit, clusters: Floats) -> tuple[Floats, int]:
         return _clustered_in_order(fit, clusters)
     # Whole numbers, few enough to hold every cluster's score at once, need no sorting.
     codes, problem = (clusters - clusters.min()).astype(np.intp), fit.problem
-    factors, sizes = (
-        problem.weighted(problem.weighted(fit.residuals) / fit.sigma),
-        np.bincount(codes),
-    )
+    factors, sizes = _score_factors(fit), np.bincount(codes)
     sums = np.zeros((len(sizes), len(fit.factors.kept)))
     for block in fit.factors.basis.blocks(problem.X):
         own = codes[block.rows]
@@ -158,13 +155,18 @@ def _newey_west(fit: TallFit, lags: int) -> Floats:
     return meat / (lags + 1)
 
 
+def _score_factors(fit: TallFit) -> Floats:
+    """(n,): what each unweighted row is multiplied by to give its score."""
+    return fit.problem.weighted(fit.problem.weighted(fit.residuals) / fit.sigma)
+
+
 def _scores(fit: TallFit, order: Ints, groups: Ints) -> Iterator[tuple[Floats, int]]:
     """Block by block in that order: the sums of Q's rows times their residuals, by group.
 
     `groups` count up from 0 along `order`. Each block comes with its first group.
     """
     problem, transform = fit.problem, whitening(fit)
-    factors = problem.weighted(problem.weighted(fit.residuals) / fit.sigma)
+    factors = _score_factors(fit)
     size = max(CELLS_AT_ONCE // len(transform), 1000)
     for start in range(0, problem.rows, size):
         rows, own = order[start : start + size], groups[start : start + size]

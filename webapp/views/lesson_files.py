@@ -1,6 +1,5 @@
 """Between a stored lesson and its file."""
 
-import hashlib
 from contextlib import ExitStack
 
 from webapp.classroom.lesson_file import LessonFile, SavedTable, Step, write_lesson
@@ -10,9 +9,10 @@ from webapp.query.address import Address
 from webapp.query.spec import tidy
 from webapp.settings import MB
 from webapp.store.lessons import Lesson
-from webapp.tables import Reading, Table, checked_snapshot, read_table, write_snapshot
+from webapp.tables import Reading, Table, checked_snapshot, read_table
 from webapp.views.context import ensure_visitor, settings, store
-from webapp.views.datasets import admit_reading, find_dataset, keep_table, no_data
+from webapp.views.datasets import admit_reading, find_dataset, keep_table
+from webapp.views.snapshots import keep_snapshot
 
 
 def file_of(lesson: Lesson) -> bytes:
@@ -54,17 +54,12 @@ def _keep(
     title: str, steps: list[Step], tables: list[tuple[str, Table]], example: bool = False
 ) -> str:
     """As this browser's own, all or nothing. Each table becomes a data set with one snapshot."""
-    datasets, snapshots = store().datasets, []
+    snapshots = []
     with ExitStack() as undo:
         for name, table in tables:
-            source, raw = find_dataset(keep_table(table, name, example)), write_snapshot(table)
-            undo.callback(datasets.discard, source.token)
-            datasets.add_snapshot(
-                raw, source.name, source, digest := hashlib.sha256(raw).hexdigest()
-            )
-            if not (snapshot := datasets.snapshot(source, digest)):
-                raise no_data()
-            snapshots.append(snapshot.token)
+            source = find_dataset(keep_table(table, name, example))
+            undo.callback(store().datasets.discard, source.token)
+            snapshots.append(keep_snapshot(table, source.name, source).token)
         links = [store().links.add(snapshots[s.table], s.query, s.title, s.note) for s in steps]
         token = store().lessons.add(ensure_visitor(), title)
         store().lessons.rearrange(token, lambda _: [link.token for link in links])

@@ -11,6 +11,7 @@ from webapp.examples.lessons import LESSONS
 from webapp.messages import RequestError
 from webapp.query.address import Address
 from webapp.query.names import read_part
+from webapp.query.sharing import with_hide
 from webapp.query.spec import View, tidy
 from webapp.store.lessons import Lesson
 from webapp.store.links import Link
@@ -33,8 +34,9 @@ class Place:
 
     def beside(self, by: int) -> int | None:
         """The number of the step that is so many on, if there is one."""
-        is_there = self.number and 0 < self.number + by <= len(self.lesson.steps)
-        return self.number + by if self.number and is_there else None
+        if self.number and 0 < self.number + by <= len(self.lesson.steps):
+            return self.number + by
+        return None
 
 
 def place_in(lesson: Lesson, address: Address) -> Place:
@@ -129,9 +131,8 @@ def reword(token: str, step: str) -> ResponseReturnValue:
     lesson, old = _own(token), store().links.get(step) or abort(404)
     typed = ((name, text.replace("\r\n", "\n")) for name, text in request.form.items())
     said = read_part(View, Address(each for each in typed if each[0] in ("title", "note", "hide")))
-    hidden = {"hide": "1", "reveal": None} if said.hide else {"hide": None}
     throttle_upload()
-    view = tidy(Address.parse(old.query).changed(hidden))
+    view = tidy(with_hide(Address.parse(old.query), said.hide))
     new = store().links.add(old.snapshot, str(view), said.title, said.note).token
     store().lessons.rearrange(lesson.token, lambda links: [new if e == step else e for e in links])
     return _back(token, new)

@@ -7,7 +7,7 @@ from webapp.models.fit import Fit
 from webapp.query.address import Address
 from webapp.query.columns import find_column
 from webapp.query.names import read_part
-from webapp.query.sharing import preview
+from webapp.query.sharing import preview, with_hide
 from webapp.query.spec import View, tidy
 from webapp.store import Dataset
 from webapp.store.links import Link
@@ -87,8 +87,7 @@ def _save(
 ) -> tuple[Link, Snapshot]:
     throttle_upload()
     said = read_part(View, Address(words.items()))
-    hidden = address.changed({"hide": "1", "reveal": None} if said.hide else {"hide": None})
-    snapshot = take_snapshot(dataset, fit, hidden, further)
+    snapshot = take_snapshot(dataset, fit, with_hide(address, said.hide), further)
     saved = store().links.add(snapshot.token, str(snapshot.address), said.title, said.note)
     store().links.note_share(saved, ensure_visitor(), dataset.token, str(address))
     return saved, snapshot

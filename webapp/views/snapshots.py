@@ -31,19 +31,28 @@ def take_snapshot(
     """Store the rows and columns in use, and any `further` columns, unless they are stored."""
     if dataset.example:  # it is shared whole
         further = list(fit.table.columns)
-    datasets, names = store().datasets, tuple(shared_columns(fit, address, further))
+    names = tuple(shared_columns(fit, address, further))
     choice = names, None if dataset.example else fit.sample.condition, fit.limits
     table, digest = shared_table(fit.table, *choice), fit.source.derive(_digest, *choice).value
-    if not (stored := datasets.snapshot(dataset, digest)):
-        # A file's name can be personal.
-        name = dataset.name if dataset.example else listed(names, 4)[:LONGEST_NAME]
-        datasets.add_snapshot(write_snapshot(table), name, dataset, digest)
-        if not (stored := datasets.snapshot(dataset, digest)):
-            raise no_data()
+    # A file's name can be personal.
+    name = dataset.name if dataset.example else listed(names, 4)[:LONGEST_NAME]
+    stored = store().datasets.snapshot(dataset, digest) or keep_snapshot(table, name, dataset)
     return Snapshot(stored.token, shared_address(fit, address, table), table)
+
+
+def keep_snapshot(table: Table, name: str, source: Dataset) -> Dataset:
+    datasets, digest = store().datasets, _digest_of(raw := write_snapshot(table))
+    datasets.add_snapshot(raw, name, source, digest)
+    if not (stored := datasets.snapshot(source, digest)):
+        raise no_data()
+    return stored
+
+
+def _digest_of(raw: bytes) -> str:
+    return hashlib.sha256(raw).hexdigest()
 
 
 def _digest(
     table: Table, names: tuple[str, ...], condition: Expression | None, limits: Limits
 ) -> str:
-    return hashlib.sha256(write_snapshot(shared_table(table, names, condition, limits))).hexdigest()
+    return _digest_of(write_snapshot(shared_table(table, names, condition, limits)))
