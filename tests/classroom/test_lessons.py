@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from threading import Barrier
 
 import msgspec
 import pytest
@@ -184,3 +186,19 @@ def test_half_of_the_examples_are_real():
     assert 2 * sum(not each.credit.startswith("Made") for each in EXAMPLES.values()) >= len(
         EXAMPLES
     )
+
+
+def test_requests_that_arrive_together_begin_one_lesson(app, client):
+    view, together = upload(client, THREE_POINTS), Barrier(6)
+    cookie = client.get_cookie("slopewise").value
+
+    def click(_):
+        same_browser = app.test_client()
+        same_browser.set_cookie("slopewise", cookie)
+        together.wait()
+        return add(same_browser, view, title="One")
+
+    with ThreadPoolExecutor(6) as pool:
+        [token] = set(pool.map(click, range(6)))
+    assert list(steps(client, token)) == ["One"]
+    assert add(client, view, title="Two") != token

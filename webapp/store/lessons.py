@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from webapp.messages import RequestError
 from webapp.store.database import Database
@@ -33,10 +33,23 @@ class Lessons:
         self._database = database
 
     def add(self, owner: str, title: str) -> str:
-        row = {"token": (token := new_token()), "owner": owner, "title": storable(title)}
         with self._database.writing() as connection:
-            connection.execute(insert(lessons).values(**row, changed=time.time()))
-        return token
+            return _insert(connection, owner, title)
+
+    def begin(self, owner: str, title: str, link: str) -> str:
+        """A lesson of that one step. Asking again, as by a double click, gives the same one."""
+        begun = (
+            select(steps.c.lesson)
+            .join(lessons)
+            .where(lessons.c.owner == owner)
+            .group_by(steps.c.lesson)
+            .having(func.count() == 1, func.min(steps.c.link) == link)
+        )
+        with self._database.writing(alone=True) as connection:
+            if not (token := connection.scalar(begun.limit(1))):
+                token = _insert(connection, owner, title)
+                connection.execute(insert(steps).values(lesson=token, link=link, place=0))
+            return str(token)
 
     def get(self, token: str) -> Lesson | None:
         return next(iter(self._find(lessons.c.token == token)), None) if is_token(token) else None
@@ -85,3 +98,9 @@ class Lessons:
             for lesson, *link in connection.execute(query.where(steps.c.lesson.in_(own))):
                 own[lesson].append(Link(*link))
         return [Lesson(token, owner, title, tuple(own[token])) for token, owner, title in found]
+
+
+def _insert(connection: Connection, owner: str, title: str) -> str:
+    row = {"token": (token := new_token()), "owner": owner, "title": storable(title)}
+    connection.execute(insert(lessons).values(**row, changed=time.time()))
+    return token

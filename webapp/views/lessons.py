@@ -47,12 +47,9 @@ def place_in(lesson: Lesson, address: Address) -> Place:
 
 def add_step(token: str | None, step: Link) -> str:
     """To a lesson of this browser's, or else to a new one. Asking twice adds it once."""
-    if token:
-        token = _own(token).token
-    else:
-        begun = (each.token for each in store().lessons.of(visitor()) if each.steps == (step,))
-        token = next(begun, None) or store().lessons.add(ensure_visitor(), step.title or UNTITLED)
-    store().lessons.rearrange(token, lambda links: [*links, step.token])
+    if not token:
+        return store().lessons.begin(ensure_visitor(), step.title or UNTITLED, step.token)
+    store().lessons.rearrange(_own(token).token, lambda links: [*links, step.token])
     return token
 
 
